@@ -1,0 +1,24 @@
+add_library(linkdoctor_settings INTERFACE)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+  # Designated initialisers leave fields at their defaults on purpose.
+  target_compile_options(linkdoctor_settings INTERFACE
+    -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+    $<$<BOOL:${LINKDOCTOR_WERROR}>:-Werror>)
+  # GCC takes the payload of an empty std::optional for an uninitialised read.
+  target_compile_options(linkdoctor_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Every shared library costs start-up time, and LLVM's package names some that go unused.
+    target_link_options(linkdoctor_settings INTERFACE
+      LINKER:--gc-sections LINKER:--as-needed -static-libstdc++ -static-libgcc)
+  endif()
+endif()
+
+# Precompiles the headers that nearly every source includes, and any further ones given.
+function(linkdoctor_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <string> <vector>
+    <llvm/ADT/DenseMap.h> <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
+    <llvm/ADT/StringMap.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
+    <llvm/Support/FormatVariadic.h> <llvm/Support/MemoryBuffer.h> <llvm/Support/Path.h> ${ARGN})
+endfunction()

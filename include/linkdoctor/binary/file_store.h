@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "linkdoctor/binary/names.h"
+#include "linkdoctor/binary/object.h"
+#include "linkdoctor/binary/sections.h"
+#include "linkdoctor/host/memo.h"
+
+namespace linkdoctor {
+
+struct File {
+  enum class Kind : uint8_t {
+    Object,  ///< One entry in `objects`, usable or not.
+    Archive,
+    Text,        ///< The linker takes it for a script.
+    Unreadable,  ///< `problem` says why.
+  };
+  Kind kind = Kind::Unreadable;
+  std::string problem;  ///< For an archive: what broke off the reading.
+  llvm::StringRef bytes;
+  std::vector<Object> objects;
+  bool isThin = false;
+  bool hasIndex = false;
+
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+  llvm::BumpPtrAllocator strings;
+
+  bool isArchive() const { return kind == Kind::Archive; }
+  bool isShared() const { return kind == Kind::Object && objects.front().isShared(); }
+  /// That of its first object that has one.
+  Target target() const;
+};
+
+/// Reads each file once a run, under whichever names it is asked for. Paths are absolute.
+/// Safe to use from several threads.
+class FileStore {
+ public:
+  /// Whether there is anything but a folder at `path`.
+  bool exists(llvm::StringRef path) const;
+  /// Null where `exists` is false.
+  const File* open(llvm::StringRef path) const;
+  /// The paths that match an absolute pattern.
+  const std::vector<std::string>& glob(llvm::StringRef pattern) const;
+  /// Each path once, in the best order to read them in parallel: no thread is left with a large file at the
+  /// end.
+  std::vector<std::string> largestFirst(std::vector<std::string> paths) const;
+
+  /// The sections of an ELF object, which are read on first use.
+  const Sections& sectionsOf(const Object& object) const;
+  Names& names() const { return names_; }
+
+ private:
+  struct Status {
+    bool exists = false;
+    bool isRegular = false;
+    uint64_t size = 0;
+    std::string identity;
+  };
+  const Status& statusOf(llvm::StringRef path) const;
+
+  mutable Names names_;
+  Memo<Status> statuses_;
+  Memo<File> files_;
+  Memo<std::vector<std::string>> globs_;
+  Memo<Sections> sections_;
+};
+
+}  // namespace linkdoctor

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "linkdoctor/binary/names.h"
+#include "linkdoctor/binary/relocation_kind.h"
+
+namespace linkdoctor {
+
+/// One global symbol of one file.
+struct Symbol {
+  enum class Kind : uint8_t { Undefined, Common, Defined, Absolute };
+  enum class Type : uint8_t { Untyped, Data, Function, ThreadLocal };
+  enum class Visibility : uint8_t { Default, Protected, Hidden };
+
+  NameId name = 0;       ///< Without a version.
+  NameId versioned = 0;  ///< "name@VERSION", if it has one.
+  uint32_t group = 0;    ///< Its COMDAT group, counted from 1 in `Object::groups`.
+  Kind kind : 2 = Kind::Undefined;
+  Type type : 2 = Type::Untyped;
+  Visibility visibility : 2 = Visibility::Default;
+  bool weak : 1 = false;
+  bool unique : 1 = false;
+  bool defaultVersion : 1 = false;
+  bool oldestVersion : 1 = false;
+  bool writable : 1 = false;
+  bool zeroFilled : 1 = false;
+  /// A relocation uses it, in an allocated section outside any COMDAT group.
+  bool surelyUsed : 1 = false;
+
+  bool isDefinition() const { return kind != Kind::Undefined; }
+  /// The name that it asks for or, as a definition, chiefly answers to.
+  NameId key() const { return versioned != 0 && !defaultVersion ? versioned : name; }
+};
+
+struct Target {
+  uint16_t machine = 0;  ///< 0 where it is not known, which fits any.
+  bool is64 = false;
+  bool bigEndian = false;
+
+  bool operator==(const Target&) const = default;
+  bool fits(const Target& other) const { return machine == 0 || other.machine == 0 || *this == other; }
+};
+
+/// Such as "x86-64".
+std::string describe(const Target& target);
+
+/// The target of an `-m` emulation or of an OUTPUT_FORMAT; unknown ones fit any.
+Target targetNamed(llvm::StringRef name);
+Target targetOfTriple(llvm::StringRef name);
+
+enum class FloatAbi : uint8_t { Any, Soft, Hard, HardSingle };
+
+/// An object file, an archive member or a shared library. It never changes once it is read.
+struct Object {
+  enum class Format : uint8_t {
+    Relocatable,
+    Shared,
+    Bitcode,
+    GccSlim,  ///< GCC's LTO code with no machine code beside it.
+    Executable,
+    Foreign,  ///< No ELF object at all; `problem` says what it is.
+    Damaged,  ///< `problem` says how.
+    Absent,   ///< A thin archive's member whose file is gone.
+    Opaque,   ///< A linker may read it, but this program cannot.
+  };
+  Format format = Format::Foreign;
+  std::string member;  ///< Its name in its archive.
+  std::string problem;
+  llvm::StringRef bytes;
+  Target target;
+  FloatAbi floatAbi = FloatAbi::Any;
+
+  /// In ELF files, `symbols[i]` is the i-th global of the symbol table.
+  std::vector<Symbol> symbols;
+  /// What the archive's index says it defines, where that is not what it does define.
+  std::optional<std::vector<Symbol>> indexed;
+  std::vector<NameId> groups;  ///< The signatures of its COMDAT groups.
+  /// The groups, counted from 1, whose local symbols are used from outside them.
+  std::vector<uint32_t> groupsUsedFromOutside;
+  /// The sections that get `__start_` and `__stop_` symbols.
+  std::vector<llvm::StringRef> identifierSections;
+  std::vector<NameId> warnedSymbols;  ///< Those with a `.gnu.warning` section.
+
+  /// `RelocationKind` bits; `Pointer` counts only in read-only sections, and `Direct` not at all.
+  uint8_t rigidRelocations = 0;
+  std::vector<uint32_t> directUses;  ///< The symbols that a `Direct` relocation uses.
+  bool hasFatLto = false;
+  bool hasVersions = false;
+  bool hasInitializer = false;
+  bool hasStackNote = false;
+  bool namesLibraries = false;  ///< It has a `#pragma comment(lib)`.
+
+  llvm::StringRef soname;
+  std::vector<llvm::StringRef> needed;
+  llvm::StringRef runPath;
+  bool runPathIsInherited = false;  ///< DT_RPATH, not DT_RUNPATH.
+  std::vector<llvm::StringRef> versions;
+  /// Each version that it requires, and the library that it requires it of.
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> requiredVersions;
+
+  bool isShared() const { return format == Format::Shared; }
+  bool isIr() const { return format == Format::Bitcode || format == Format::GccSlim; }
+  bool isUsable() const { return format == Format::Relocatable || isShared() || isIr(); }
+  const std::vector<Symbol>& indexEntries() const { return indexed ? *indexed : symbols; }
+};
+
+}  // namespace linkdoctor

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/StringRef.h>
+
+namespace linkdoctor {
+
+/// A symbol's name for people. Any version stays on its end.
+std::string demangled(llvm::StringRef name);
+
+/// The parts of a symbol's name.
+struct Signature {
+  std::string full;
+  std::string special;     ///< Such as "vtable"; the class is then in `scope` and `base`.
+  std::string scope;       ///< Its namespaces and classes.
+  std::string base;        ///< Without template arguments or ABI tags.
+  std::string parameters;  ///< With their parentheses and any `const`; empty for data.
+  bool isMangled = false;
+  bool isTemplate = false;  ///< It is, or belongs to, an instance of a template.
+
+  std::string qualifiedName() const { return scope.empty() ? base : scope + "::" + base; }
+  /// An identifier that every mangling of the same entity holds.
+  std::string keyword() const;
+};
+
+Signature signatureOf(llvm::StringRef name);
+
+/// "a::B<int>::f" gives "a::B::f".
+std::string withoutTemplateArguments(llvm::StringRef text);
+
+}  // namespace linkdoctor

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "linkdoctor/diagnose/diagnosis.h"
+#include "linkdoctor/report/report.h"
+
+namespace linkdoctor {
+
+struct AnalysisOptions {
+  std::optional<Linker> linker;
+  std::vector<std::string> searchFolders;  ///< Absolute.
+  std::vector<std::string> targets;        ///< Globs; empty for every step.
+  bool verifies = false;
+  bool traces = false;
+};
+
+/// What one run keeps, so that nothing is read or asked twice.
+struct Workspace {
+  const Toolchain& toolchain;
+  const Knowledge& knowledge;
+  const Catalog& catalog;
+  const FileStore& store;
+};
+
+/// Judges the steps of a build. Fails if the options select none.
+llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& options,
+                               const Workspace& workspace);
+
+}  // namespace linkdoctor

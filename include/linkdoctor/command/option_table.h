@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "linkdoctor/command/tool.h"
+
+namespace linkdoctor {
+
+/// What rules/linker-options.txt says of one option, for one linker.
+struct OptionFacts {
+  enum class Support : uint8_t { Always, SomeReleases, OtherLinkers };
+  Support support = Support::Always;
+  llvm::StringRef effect;
+  bool takesValue = false;
+  llvm::StringRef owners;  ///< The linkers that have it, as the table lists them.
+};
+
+/// `name` has no dashes; a keyword of `-z` is "z:keyword".
+std::optional<OptionFacts> findOption(llvm::StringRef name, Linker linker);
+
+}  // namespace linkdoctor

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "linkdoctor/intake/build.h"
+
+namespace linkdoctor {
+
+enum class Severity : uint8_t { Error, Warning, Note };
+
+llvm::StringRef severityName(Severity severity);
+
+struct RuleInfo {
+  llvm::StringLiteral name;
+  Severity severity;
+
+  /// Its page in rules/pages, in Markdown.
+  llvm::StringRef page() const;
+  /// The page's first sentence.
+  std::string summary() const;
+};
+
+llvm::ArrayRef<RuleInfo> allRules();
+const RuleInfo* findRule(llvm::StringRef name);
+
+/// The part of a command that a finding is about.
+struct Excerpt {
+  struct Mark {
+    size_t first = 0;
+    size_t count = 1;
+    std::string label;
+  };
+  std::vector<std::string> words;
+  std::vector<Mark> marks;  ///< The first is the culprit.
+};
+
+/// One root cause.
+struct Finding {
+  std::string rule;
+  std::string message;
+  std::string consequence;  ///< What it does to the link.
+  std::vector<std::string> symbols;
+  std::vector<std::string> notes;
+  std::vector<std::string> help;
+  Excerpt excerpt;
+  std::optional<Location> location;
+  std::vector<size_t> links;
+
+  Severity severity() const { return findRule(rule)->severity; }
+};
+
+}  // namespace linkdoctor

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+namespace linkdoctor {
+
+// What rules/*.json and the user's own rules say. docs/rules-format.md describes each field.
+
+struct KnownLibrary {
+  enum class Kind : uint8_t { Library, Runtime, Host, Advice };
+  std::string name;
+  Kind kind = Kind::Library;
+  std::vector<std::string> symbols;
+  std::vector<std::string> demangled;
+  std::vector<std::string> link;   ///< Alternatives, each one or more words.
+  std::vector<std::string> files;  ///< Patterns of its files' names.
+  std::vector<std::pair<std::string, std::string>>
+      drivers;  ///< The end of a driver's name, and what replaces it.
+  std::string cmakePackage;
+  std::string cmakeTarget;
+  std::string debian;
+  std::string advice;
+  bool loadsFirst = false;
+  bool fromProgram = false;  ///< A shared library may leave it for the program to bring.
+
+  bool supplies(llvm::StringRef symbol, llvm::StringRef demangledSymbol) const;
+  bool owns(llvm::StringRef fileName) const;
+};
+
+struct Toolkit {
+  std::string name;
+  std::vector<std::string> variables;
+  std::vector<std::string> roots;
+  std::vector<std::string> files;  ///< A file of such a name lies below one of its roots.
+  std::vector<std::string> folders;
+};
+
+/// A shared library that another needs, and that is often absent where programs are built.
+struct KnownDependency {
+  std::vector<std::string> names;
+  std::string origin;
+  std::string stub;
+  bool onlyOnDevice = false;
+};
+
+struct KnownOption {
+  std::string name;
+  std::vector<std::string> instead;
+  std::string advice;
+};
+
+/// A mark in C++ names that tells two incompatible builds of a library apart.
+struct KnownAbi {
+  std::vector<std::string> marks;
+  std::string with;
+  std::string without;
+  std::string advice;
+};
+
+struct Knowledge {
+  std::vector<KnownLibrary> libraries;
+  std::vector<Toolkit> toolkits;
+  std::vector<KnownDependency> dependencies;
+  std::vector<KnownOption> options;
+  std::vector<KnownAbi> abis;
+  std::vector<std::string> driverLibraries;
+  std::vector<std::string> buildKeywords;
+
+  /// The first entry that supplies the symbol, or null.
+  const KnownLibrary* supplierOf(llvm::StringRef symbol) const;
+  /// The first entry that has a file of this name, or null.
+  const KnownLibrary* ownerOf(llvm::StringRef fileName) const;
+  const KnownDependency* dependencyNamed(llvm::StringRef name) const;
+};
+
+/// The `.json` files of the folders, and behind them the built-in rules. An error names the file and field.
+llvm::Expected<Knowledge> loadKnowledge(llvm::ArrayRef<std::string> folders);
+
+}  // namespace linkdoctor

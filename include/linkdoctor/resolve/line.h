@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "linkdoctor/binary/file_store.h"
+#include "linkdoctor/command/plan.h"
+#include "linkdoctor/script/linker_script.h"
+
+namespace linkdoctor {
+
+/// One thing on the linker's line, once libraries are found and scripts are opened.
+struct Input {
+  enum class Kind : uint8_t { File, Statement, GroupStart, GroupEnd, LibStart, LibEnd };
+  Kind kind = Kind::File;
+  const File* file = nullptr;
+  std::string path;  ///< As the linker names it. For a statement, its script's; empty for `--defsym`.
+  InputState state;
+  ArgumentRange arguments;
+  const ScriptStatement* statement = nullptr;
+  bool wasSearched = false;  ///< Found by `-l`.
+  bool fromScript = false;   ///< For a statement: its script is an input, not an option's value.
+
+  bool isArchive() const { return file != nullptr && file->isArchive(); }
+  bool isShared() const { return file != nullptr && file->isShared(); }
+  /// Whether it gives only what is asked of it.
+  bool isLibrary() const { return isShared() || (isArchive() && !state.wholeArchive); }
+  /// The name under which a shared library is recorded in DT_NEEDED.
+  std::string neededName() const;
+};
+
+struct AbsentInput {
+  enum class Kind : uint8_t { File, Library, OptionFile };
+  Kind kind = Kind::File;
+  std::string name;  ///< For a library, what follows `-l`.
+  InputState state;
+  ArgumentRange arguments;
+  std::string namedBy;               ///< The script that asks for it.
+  std::vector<std::string> skipped;  ///< Files of that name for other machines.
+};
+
+/// A file that stops the linker, whatever symbols are needed.
+struct BadInput {
+  enum class Kind : uint8_t {
+    Unusable,
+    Script,
+    WrongTarget,
+    NoIndex,
+    AbsentMember,
+    NeedsPlugin,
+    SharedInStatic,
+    FloatAbi
+  };
+  Kind kind = Kind::Unusable;
+  std::string path;
+  const File* file = nullptr;
+  const Object* object = nullptr;
+  std::string detail;
+  ArgumentRange arguments;
+};
+
+struct Line {
+  std::vector<Input> inputs;
+  std::vector<AbsentInput> absent;
+  std::vector<BadInput> bad;
+  std::vector<std::string> due;   ///< Inputs that the build has yet to make or remake.
+  std::vector<Input> emptyFiles;  ///< The linker takes them for scripts that say nothing.
+  std::vector<std::string> unmodelled;
+  std::vector<std::string> searchPath;  ///< Without the linker's built-in folders.
+  std::vector<std::string> scriptSearchPath;
+  Target target;
+  std::string entry;         ///< From `-e` or a script; empty for the default.
+  std::string layoutScript;  ///< The `-T` script that replaces the built-in one.
+  VersionScript versions;
+  VersionScript exports;
+  bool hasDynamicList = false;
+  std::vector<std::shared_ptr<const LinkerScript>> scripts;
+  std::vector<std::shared_ptr<const File>> rawFiles;
+};
+
+/// Whether the build has yet to make or remake the file at an absolute path.
+using DueTest = std::function<bool(const std::string& path)>;
+
+/// Finds and opens the plan's inputs, as its linker would.
+Line locateInputs(const Plan& plan, const FileStore& store, const DueTest& isDue);
+
+/// The files that `locateInputs` will probably open, so that they can be read in parallel first.
+std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store);
+
+/// The folders that the linker searches after all others.
+std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line);
+
+/// The file names that `-lname` stands for, in the order that they are tried.
+std::vector<std::string> libraryFileNames(llvm::StringRef name, bool staticOnly);
+
+}  // namespace linkdoctor

@@ -1,0 +1,92 @@
+#include "linkdoctor/binary/file_store.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "binary/readers.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+
+namespace linkdoctor {
+namespace {
+
+// Below this, giving the pages back costs more than it saves.
+constexpr size_t kWorthReleasing = size_t{1} << 20;
+
+File readFile(llvm::StringRef path, Names& names) {
+  File file;
+  auto buffer = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+  if (!buffer) {
+    file.problem = message("it cannot be read: {0}", buffer.getError().message());
+    return file;
+  }
+  file.bytes = file.buffers.emplace_back(std::move(*buffer))->getBuffer();
+  Names::Batch batch(names);
+  Reading reading{batch, file.strings};
+  if (llvm::identify_magic(file.bytes) == llvm::file_magic::archive) {
+    readArchive(path, file, reading);
+  } else if (!file.bytes.take_front(4096).contains('\0')) {
+    file.kind = File::Kind::Text;
+  } else {
+    file.kind = File::Kind::Object;
+    readObject(file.bytes, file.objects.emplace_back(), reading);
+  }
+  batch.finish();
+  // Unmapping here runs in parallel and keeps the footprint small; at exit it would do neither.
+  if (file.bytes.size() > kWorthReleasing) file.buffers.front()->dontNeedIfMmap();
+  return file;
+}
+
+}  // namespace
+
+Target File::target() const {
+  for (const Object& object : objects)
+    if (object.target.machine != 0) return object.target;
+  return {};
+}
+
+const FileStore::Status& FileStore::statusOf(llvm::StringRef path) const {
+  return statuses_.get(path, [&] {
+    llvm::sys::fs::file_status status;
+    if (llvm::sys::fs::status(path, status) || llvm::sys::fs::is_directory(status)) return Status{};
+    const llvm::sys::fs::UniqueID id = status.getUniqueID();
+    return Status{true, llvm::sys::fs::is_regular_file(status), status.getSize(),
+                  std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile())};
+  });
+}
+
+bool FileStore::exists(llvm::StringRef path) const { return statusOf(path).exists; }
+
+const File* FileStore::open(llvm::StringRef path) const {
+  const Status& status = statusOf(path);
+  if (!status.exists) return nullptr;
+  return &files_.get(status.identity, [&] {
+    if (status.isRegular) return readFile(path, names_);
+    // Reading a FIFO or a device may never end, but /dev/null is a common empty input.
+    return path == "/dev/null" ? File{.kind = File::Kind::Text} : File{.problem = "it is not a regular file"};
+  });
+}
+
+const std::vector<std::string>& FileStore::glob(llvm::StringRef pattern) const {
+  return globs_.get(pattern, [&] { return expandGlob("", pattern); });
+}
+
+std::vector<std::string> FileStore::largestFirst(std::vector<std::string> paths) const {
+  llvm::StringSet<> seen;
+  std::vector<std::pair<uint64_t, std::string>> bySize;
+  for (std::string& path : paths)
+    if (seen.insert(path).second) bySize.emplace_back(statusOf(path).size, std::move(path));
+  llvm::sort(bySize, std::greater<>());
+  paths.clear();
+  for (auto& [size, path] : bySize) paths.push_back(std::move(path));
+  return paths;
+}
+
+const Sections& FileStore::sectionsOf(const Object& object) const {
+  return sections_.get(message("{0}", static_cast<const void*>(&object)),
+                       [&] { return readSections(object); });
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,69 @@
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "binary/readers.h"
+
+namespace linkdoctor {
+namespace {
+
+llvm::StringRef describeForeign(llvm::StringRef bytes) {
+  using Magic = llvm::file_magic;
+  switch (llvm::identify_magic(bytes)) {
+    case Magic::coff_object:
+    case Magic::coff_cl_gl_object:
+    case Magic::coff_import_library: return "a Windows (COFF) object";
+    case Magic::pecoff_executable: return "a Windows program or DLL";
+    case Magic::macho_object:
+    case Magic::macho_universal_binary:
+    case Magic::macho_dynamically_linked_shared_lib:
+    case Magic::macho_executable:
+    case Magic::macho_bundle: return "a macOS (Mach-O) file";
+    case Magic::wasm_object: return "a WebAssembly object";
+    case Magic::archive: return "an archive inside an archive";
+    default: return bytes.empty() ? "empty" : "no object file, archive or shared library";
+  }
+}
+
+}  // namespace
+
+void Reading::name(Symbol& symbol, llvm::StringRef spelling) {
+  if (symbol.isDefinition()) definitions.push_back(spelling);
+  const size_t at = spelling.find('@');
+  if (at == llvm::StringRef::npos) {
+    batch.add(spelling, symbol.name);
+    return;
+  }
+  llvm::StringRef version = spelling.substr(at + 1);
+  symbol.defaultVersion = version.consume_front("@") && symbol.isDefinition();
+  name(symbol, spelling.take_front(at), version);
+}
+
+void Reading::name(Symbol& symbol, llvm::StringRef plain, llvm::StringRef version) {
+  batch.add(plain, symbol.name);
+  if (version.empty()) return;
+  const size_t size = plain.size() + 1 + version.size();
+  char* text = strings.Allocate<char>(size);
+  *std::copy(plain.begin(), plain.end(), text) = '@';
+  std::copy(version.begin(), version.end(), text + plain.size() + 1);
+  batch.add({text, size}, symbol.versioned);
+}
+
+void readObject(llvm::StringRef bytes, Object& object, Reading& reading) {
+  object.bytes = bytes;
+  reading.definitions.clear();
+  const bool isElf = bytes.starts_with("\177ELF");
+  if (!isElf && llvm::identify_magic(bytes) != llvm::file_magic::bitcode) {
+    object.problem = describeForeign(bytes);
+  } else if (auto error = isElf ? readElf(object, reading) : readBitcode(object, reading)) {
+    // The batch still points at the symbols.
+    reading.batch.finish();
+    reading.definitions.clear();
+    object = {.format = Object::Format::Damaged,
+              .member = std::move(object.member),
+              .problem = llvm::toString(std::move(error)),
+              .bytes = bytes,
+              .target = object.target};
+  }
+}
+
+}  // namespace linkdoctor

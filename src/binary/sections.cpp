@@ -1,0 +1,110 @@
+#include "linkdoctor/binary/sections.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
+
+#include "binary/elf_file.h"
+
+namespace linkdoctor {
+namespace {
+
+namespace elf = llvm::ELF;
+
+Section::Kind kindOf(uint32_t type, llvm::StringRef name) {
+  if (type == elf::SHT_NOTE) return Section::Kind::Note;
+  if (type == elf::SHT_INIT_ARRAY || type == elf::SHT_FINI_ARRAY || type == elf::SHT_PREINIT_ARRAY)
+    return Section::Kind::Initializers;
+  return name == ".eh_frame" ? Section::Kind::Unwind : Section::Kind::Other;
+}
+
+/// Hands the relocations of `.eh_frame` to the functions that its records describe.
+void distributeUnwindRecords(Sections& all, size_t index, llvm::endianness order) {
+  std::vector<Relocation> relocations = std::exchange(all.sections[index].relocations, {});
+  llvm::stable_sort(relocations,
+                    [](const Relocation& a, const Relocation& b) { return a.offset < b.offset; });
+  const llvm::StringRef bytes = all.sections[index].contents;
+  llvm::ArrayRef<Relocation> rest = relocations;
+  llvm::DenseMap<uint64_t, llvm::ArrayRef<Relocation>> commonRecords;
+  for (uint64_t at = 0; at + 8 <= bytes.size();) {
+    const uint64_t end = at + 4 + llvm::support::endian::read32(bytes.data() + at, order);
+    const uint32_t toCommon = llvm::support::endian::read32(bytes.data() + at + 4, order);
+    const auto own = rest.take_while([&](const Relocation& relocation) { return relocation.offset < end; });
+    rest = rest.drop_front(own.size());
+    if (toCommon == 0) {
+      commonRecords[at] = own;
+    } else if (!own.empty() && toCommon <= at + 4) {
+      Section& function = all.sections[all.symbols[own.front().symbol].section];
+      llvm::append_range(function.exceptionData, own.drop_front());
+      llvm::append_range(function.personality, commonRecords.lookup(at + 4 - toCommon));
+    }
+    at = end;
+  }
+}
+
+template <typename Elf>
+llvm::Error read(const ElfView<Elf>& view, Sections& all) {
+  ElfSymbols<Elf> table;
+  const auto* full = view.find(elf::SHT_SYMTAB);
+  if (auto error = table.read(view, full != nullptr ? full : view.find(elf::SHT_DYNSYM))) return error;
+  llvm::StringRef names;
+  if (auto error = view.file.getSectionStringTable(view.sections).moveInto(names)) return error;
+  const auto existing = [&](uint32_t section) { return section < view.sections.size() ? section : 0; };
+
+  all.firstGlobal = table.firstGlobal;
+  all.symbols.reserve(table.entries.size());
+  for (size_t i = 0; i < table.entries.size(); ++i)
+    all.symbols.push_back({table.nameOf(i), table.entries[i].st_value, table.entries[i].st_size,
+                           existing(table.sectionOf(i)), symbolAt(view, table, i)});
+
+  all.sections.resize(view.sections.size());
+  uint32_t groups = 0;
+  for (auto&& [header, section] : llvm::zip(view.sections, all.sections)) {
+    const uint64_t flags = header.sh_flags;
+    section.name = header.sh_name < names.size() ? names.data() + header.sh_name : "";
+    if (header.sh_type != elf::SHT_NOBITS)
+      section.contents =
+          llvm::StringRef(reinterpret_cast<const char*>(view.file.base()), view.file.getBufSize())
+              .substr(header.sh_offset, header.sh_size);
+    section.address = header.sh_addr;
+    section.kind = kindOf(header.sh_type, section.name);
+    section.allocated = (flags & elf::SHF_ALLOC) != 0;
+    section.writable = (flags & elf::SHF_WRITE) != 0;
+    section.executable = (flags & elf::SHF_EXECINSTR) != 0;
+    section.retained = (flags & elf::SHF_GNU_RETAIN) != 0;
+    section.excluded = (flags & elf::SHF_EXCLUDE) != 0;
+    if ((flags & elf::SHF_LINK_ORDER) != 0) section.linkedTo = existing(header.sh_link);
+
+    if (header.sh_type == elf::SHT_GROUP) {
+      auto words = view.file.template getSectionContentsAsArray<typename Elf::Word>(header);
+      if (!words) return words.takeError();
+      if (words->empty() || (words->front() & elf::GRP_COMDAT) == 0) continue;
+      ++groups;
+      for (const uint32_t member : words->drop_front()) all.sections[existing(member)].group = groups;
+    } else if (holdsRelocations(header.sh_type) && view.file.getHeader().e_type == elf::ET_REL) {
+      std::vector<Relocation>& into = all.sections[existing(header.sh_info)].relocations;
+      const bool isAllocated = (view.sections[existing(header.sh_info)].sh_flags & elf::SHF_ALLOC) != 0;
+      // Debug information has millions of relocations, of which only those to globals can fail.
+      const size_t firstWanted = isAllocated ? 1 : table.firstGlobal;
+      if (auto error = forEachRelocation(view, header, [&](uint64_t offset, uint32_t symbol, uint32_t type) {
+            if (symbol >= firstWanted && symbol < all.symbols.size()) into.push_back({offset, symbol, type});
+          }))
+        return error;
+    }
+  }
+  for (size_t i = 0; i < all.sections.size(); ++i)
+    if (all.sections[i].kind == Section::Kind::Unwind) distributeUnwindRecords(all, i, Elf::Endianness);
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+Sections readSections(const Object& object) {
+  Sections all;
+  if (object.format != Object::Format::Relocatable && !object.isShared()) return all;
+  // Damage that the first reading let pass leaves the details incomplete, but never inconsistent.
+  llvm::consumeError(visitElf(object.bytes, [&](const auto& view) { return read(view, all); }));
+  return all;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,222 @@
+#include "cli/judgement.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "linkdoctor/binary/signature.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/wording.h"
+#include "linkdoctor/repair/real_link.h"
+
+namespace linkdoctor {
+namespace {
+
+bool hasProviderOnLine(const Resolution& resolution) {
+  llvm::DenseSet<NameId> open;
+  for (const Unresolved& symbol : resolution.unresolved) open.insert(symbol.name);
+  return llvm::any_of(resolution.files, [&](const Participant& file) {
+    return llvm::any_of(file.object->symbols, [&](const Symbol& symbol) {
+      return symbol.isDefinition() && open.contains(symbol.key());
+    });
+  });
+}
+
+/// Whether all that is wrong may yet be optimised away.
+bool dependsOnLto(const Attempt& attempt) {
+  const Resolution& resolution = attempt.resolution;
+  return attempt.plan.faults.empty() && attempt.line.absent.empty() && attempt.line.bad.empty() &&
+         resolution.conflicts.empty() && resolution.bad.empty() &&
+         llvm::all_of(resolution.unresolved, [](const Unresolved& symbol) { return symbol.onlyInIr; });
+}
+
+class Judge {
+ public:
+  Judge(const LinkStep& step, const Build& build, const AnalysisOptions& options, const Workspace& workspace)
+      : step_(step),
+        options_(options),
+        workspace_(workspace),
+        products_(build.products.get()),
+        replayer_(workspace.toolchain, workspace.store, planSettings(options, workspace),
+                  [this](const std::string& path) { return isDue(path); }) {}
+
+  Judgement run(Plan plan) {
+    link_ = {.output = plan.options.output,
+             .directory = plan.directory,
+             .target = step_.target,
+             .notes = plan.notes};
+    if (plan.isComplete) link_.linker = linkerName(plan.linker.kind);
+    if (!step_.unreadable.empty()) {
+      link_.reason = step_.unreadable;
+      return {std::move(link_)};
+    }
+    attempt_ = replayer_.replay(step_.command, std::move(plan));
+    // Behind an unknown option, even a word that looks like a file may be its value.
+    if (attempt_->plan.unmodelled.empty())
+      diagnosis_ = diagnose(attempt_, {step_, replayer_, workspace_.knowledge, workspace_.catalog, products_,
+                                       options_.searchFolders});
+    decide();
+    if (options_.verifies && link_.verdict != Verdict::Pending)
+      verify();
+    else if (link_.verdict == Verdict::Unknown && attempt_->plan.isComplete)
+      link_.reason += "; --verify settles it";
+    if (link_.verdict == Verdict::Unknown) demoteFindings();
+    describeLink();
+    for (Finding& finding : diagnosis_.findings)
+      if (!finding.location) finding.location = step_.location;
+    return {std::move(link_), std::move(diagnosis_.findings)};
+  }
+
+ private:
+  bool isDue(const std::string& path) const {
+    if (products_ == nullptr && step_.madeBefore.empty()) return false;
+    const std::string tidy = tidyPath(path);
+    return (products_ != nullptr && products_->isDue(tidy)) ||
+           (llvm::is_contained(step_.madeBefore, tidy) && !workspace_.store.exists(path));
+  }
+
+  bool hasError() const {
+    return llvm::any_of(diagnosis_.findings,
+                        [](const Finding& finding) { return finding.severity() == Severity::Error; });
+  }
+
+  void conclude(Verdict verdict, std::string reason = "") {
+    link_.verdict = verdict;
+    link_.reason = std::move(reason);
+  }
+
+  void decide() {
+    const Attempt& attempt = *attempt_;
+    const bool isUncertain = attempt.isWhole() && attempt.fails() && dependsOnLto(attempt) &&
+                             !hasProviderOnLine(attempt.resolution);
+    if (!attempt.plan.unmodelled.empty())
+      conclude(Verdict::Unknown, attempt.plan.unmodelled.front());
+    else if (attempt.isWhole() && !attempt.resolution.unmodelled.empty())
+      conclude(Verdict::Unknown, attempt.resolution.unmodelled.front());
+    else if (isUncertain)
+      conclude(Verdict::Unknown, ltoReason());
+    else if (hasError())
+      conclude(Verdict::Fails);
+    else if (!attempt.line.due.empty())
+      conclude(Verdict::Pending, message("the build has yet to make {0}", listed(attempt.line.due)));
+    else if (!attempt.plan.sources.empty())
+      conclude(Verdict::Unknown, message("{0} is a source file, whose symbols only the compiler knows",
+                                         attempt.plan.sources.front()));
+    else if (attempt.links())
+      conclude(Verdict::Links);
+    else
+      conclude(Verdict::Unknown, "the model finds an error that no rule explains");
+  }
+
+  std::string ltoReason() const {
+    std::vector<std::string> names;
+    for (const Unresolved& symbol : attempt_->resolution.unresolved)
+      names.push_back(demangled(workspace_.store.names().text(symbol.name)));
+    return message("nothing defines {0}, but only LTO code uses it, which may be optimised away",
+                   listed(names));
+  }
+
+  /// What may or may not be an error is kept as a note.
+  void demoteFindings() {
+    for (const Finding& finding : diagnosis_.findings)
+      if (finding.severity() == Severity::Error)
+        link_.notes.push_back(message("if it fails: {0}{1}", finding.message,
+                                      finding.help.empty() ? "" : "; " + finding.help.front()));
+    diagnosis_ = {};
+  }
+
+  void verify() {
+    auto real = linkForReal(*attempt_, workspace_.toolchain, options_.linker);
+    if (!real) {
+      link_.notes.push_back(
+          message("{0} was not verified: {1}", link_.output, llvm::toString(real.takeError())));
+      if (link_.verdict == Verdict::Links) conclude(Verdict::Unknown, "--verify could not run the linker");
+      return;
+    }
+    if (real->status == 0 && link_.verdict != Verdict::Links) {
+      if (link_.verdict == Verdict::Fails)
+        link_.notes.push_back(
+            message("the real linker links {0}, against the model's verdict", link_.output));
+      diagnosis_ = {};
+    }
+    if (real->status != 0 && !hasError()) {
+      diagnosis_ = {};
+      addLinkerError(real->output);
+    }
+    conclude(real->status == 0 ? Verdict::Links : Verdict::Fails);
+    if (!diagnosis_.fix) return;
+    const auto mended =
+        llvm::expectedToOptional(linkForReal(*diagnosis_.fix, workspace_.toolchain, options_.linker));
+    if (mended && mended->status == 0) return;
+    link_.notes.push_back(
+        message("the corrected command for {0} failed in the real linker, and is withheld", link_.output));
+    diagnosis_.fix = nullptr;
+  }
+
+  void addLinkerError(llvm::StringRef output) {
+    constexpr size_t kMostLines = 8;
+    Finding finding{.rule = "linker-error",
+                    .message = message("the real link of {0} fails, for a reason outside the model",
+                                       fileName(link_.output))};
+    for (const llvm::StringRef line : llvm::split(output, '\n'))
+      if (!line.trim().empty() && finding.notes.size() < kMostLines)
+        finding.notes.push_back(line.trim().str());
+    diagnosis_.findings.push_back(std::move(finding));
+  }
+
+  void describeLink() {
+    const Resolution& resolution = attempt_->resolution;
+    if (diagnosis_.fix) link_.fix = Fix{renderCommand(diagnosis_.fix->command), diagnosis_.isSafe};
+    if (!attempt_->isWhole()) return;
+    if (link_.verdict == Verdict::Fails)
+      for (const Unresolved& symbol : resolution.unresolved)
+        if (symbol.isCalledUndefined)
+          link_.unresolved.push_back(withoutVersion(workspace_.store.names().text(symbol.name)).str());
+    llvm::sort(link_.unresolved);
+    link_.unresolved.erase(llvm::unique(link_.unresolved), link_.unresolved.end());
+    for (const std::string& variable : resolution.variablesUsed)
+      link_.notes.push_back(message("a shared library's dependency was found only through {0}", variable));
+    noteLibraryPath();
+    if (!options_.traces) return;
+    for (const FileIndex file : resolution.loadOrder)
+      if (const Participant& member = resolution.files[file]; member.input->isArchive() || member.optional)
+        link_.extracted.push_back(member.name());
+    for (const Participant& file : resolution.files)
+      if (file.kept) link_.needed.push_back(file.input->neededName());
+  }
+
+  void noteLibraryPath() {
+    for (const std::string& folder : splitPathList(attempt_->plan.driverLibraryPath)) {
+      const auto isNamed = [&](const Argument& argument) {
+        return argument.role == Argument::Role::SearchPath && argument.text == folder;
+      };
+      for (const Input& input : attempt_->line.inputs)
+        if (input.wasSearched && input.arguments.isUsers() &&
+            tidyPath(folderOf(input.path)) == tidyPath(folder) &&
+            llvm::none_of(step_.command.arguments, isNamed))
+          link_.notes.push_back(message("{0} was found through LIBRARY_PATH", input.path));
+    }
+  }
+
+  const LinkStep& step_;
+  const AnalysisOptions& options_;
+  const Workspace& workspace_;
+  const Products* products_;
+  Replayer replayer_;
+  AttemptPtr attempt_;
+  Diagnosis diagnosis_;
+  LinkReport link_;
+};
+
+}  // namespace
+
+PlanSettings planSettings(const AnalysisOptions& options, const Workspace& workspace) {
+  return {options.linker, workspace.knowledge.driverLibraries};
+}
+
+Judgement judge(const LinkStep& step, Plan plan, const Build& build, const AnalysisOptions& options,
+                const Workspace& workspace) {
+  return Judge(step, build, options, workspace).run(std::move(plan));
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,74 @@
+#include "linkdoctor/command/command.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace linkdoctor {
+namespace {
+
+/// The longest bundle whose arguments stand untouched from `at` on.
+const Bundle* intactBundle(const Command& command, size_t at) {
+  const Bundle* best = nullptr;
+  for (const Bundle& bundle : command.bundles) {
+    if (static_cast<int>(bundle.first) != command.arguments[at].origin) continue;
+    bool intact = at + bundle.count <= command.arguments.size();
+    for (size_t i = 0; intact && i < bundle.count; ++i)
+      intact = command.arguments[at + i].origin == static_cast<int>(bundle.first + i);
+    if (intact && (best == nullptr || bundle.count >= best->count)) best = &bundle;
+  }
+  return best;
+}
+
+bool fitsInList(const Command& command, const Argument& argument) {
+  return command.tool == Tool::Driver && argument.role == Argument::Role::ForLinker &&
+         !llvm::StringRef(argument.text).contains(',');
+}
+
+}  // namespace
+
+std::string shellQuote(llvm::StringRef word) {
+  const auto isPlain = [](char c) {
+    return llvm::isAlnum(c) || !llvm::isASCII(c) || llvm::StringRef("_-+=/.,:@%").contains(c);
+  };
+  if (!word.empty() && llvm::all_of(word, isPlain)) return word.str();
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::vector<std::string> wordsOf(const Command& command, const Argument& argument) {
+  using Role = Argument::Role;
+  if (fitsInList(command, argument)) return {"-Wl," + argument.text};
+  if (argument.role == Role::ForLinker && command.tool == Tool::Driver) return {"-Xlinker", argument.text};
+  if (argument.role == Role::SearchPath) return {"-L" + argument.text};
+  if (argument.role == Role::Output) return {"-o", argument.text};
+  if (argument.value) return {argument.text, *argument.value};
+  return {argument.text};
+}
+
+std::string renderArgument(const Command& command, const Argument& argument) {
+  if (!argument.spelling.empty()) return argument.spelling;
+  return llvm::join(llvm::map_range(wordsOf(command, argument), shellQuote), " ");
+}
+
+std::string renderCommand(const Command& command) {
+  std::string line = command.prefix + command.programSpelling;
+  const std::vector<Argument>& arguments = command.arguments;
+  for (size_t at = 0; at < arguments.size();) {
+    line += ' ';
+    if (const Bundle* bundle = intactBundle(command, at)) {
+      line += bundle->spelling;
+      at += bundle->count;
+    } else if (const int list = arguments[at].list; list != -1 && fitsInList(command, arguments[at])) {
+      std::string word = "-Wl";
+      for (; at < arguments.size() && arguments[at].list == list && fitsInList(command, arguments[at]); ++at)
+        word += "," + arguments[at].text;
+      line += shellQuote(word);
+    } else {
+      line += renderArgument(command, arguments[at++]);
+    }
+  }
+  return line;
+}
+
+}  // namespace linkdoctor

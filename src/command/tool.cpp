@@ -1,0 +1,56 @@
+#include "linkdoctor/command/tool.h"
+
+#include <array>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace linkdoctor {
+namespace {
+
+constexpr std::array<llvm::StringLiteral, 4> kNames{"bfd", "gold", "lld", "mold"};
+
+/// "aarch64-linux-gnu-g++-12" gives "aarch64-linux-gnu-g++".
+llvm::StringRef withoutVersion(llvm::StringRef name) {
+  name.consume_back_insensitive(".exe");
+  if (!name.consume_back("-posix")) name.consume_back("-win32");
+  const llvm::StringRef bare = name.rtrim("0123456789.");
+  return bare.size() == name.size() ? name : bare.rtrim('-');
+}
+
+bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringLiteral> tools) {
+  return llvm::any_of(tools, [&](llvm::StringRef tool) {
+    llvm::StringRef target = name;
+    return target.consume_back(tool) && (target.empty() || target.ends_with("-"));
+  });
+}
+
+}  // namespace
+
+Tool toolNamed(llvm::StringRef program) {
+  const llvm::StringRef full = llvm::sys::path::filename(program, llvm::sys::path::Style::windows);
+  const llvm::StringRef name = withoutVersion(full);
+  if (name.starts_with("-") || name.contains('=')) return Tool::Other;
+  if (isOneOf(name, {"nvcc", "lld-link", "clang-cl", "ld64.lld", "wasm-ld", "emcc", "em++"}) ||
+      full.equals_insensitive("link.exe") || name.equals_insensitive("cl"))
+    return Tool::Unmodelled;
+  if (isOneOf(name, {"gcc", "g++", "cc", "c++", "clang", "clang++", "gfortran", "flang", "flang-new", "icx",
+                     "icpx", "mpicc", "mpicxx", "mpic++", "mpifort"}) ||
+      isOneOf(full, {"f77", "f95", "mpif77", "mpif90"}))
+    return Tool::Driver;
+  if (isOneOf(name, {"ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold", "gold", "mold"})) return Tool::Linker;
+  return Tool::Other;
+}
+
+llvm::StringRef linkerName(Linker linker) { return kNames.at(static_cast<size_t>(linker)); }
+
+std::optional<Linker> linkerNamed(llvm::StringRef name) {
+  const auto* found = llvm::find(kNames, name);
+  if (found == kNames.end()) return std::nullopt;
+  return static_cast<Linker>(found - kNames.begin());
+}
+
+llvm::StringRef linkerTitle(Linker linker) { return linker == Linker::Bfd ? "GNU ld" : linkerName(linker); }
+
+}  // namespace linkdoctor

@@ -1,0 +1,121 @@
+#include "linkdoctor/command/toolchain.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+
+namespace linkdoctor {
+namespace {
+
+constexpr unsigned kSecondsForAnAnswer = 30;
+
+bool isAbsolute(llvm::StringRef path) { return llvm::sys::path::is_absolute(path); }
+
+bool mayRun(const Command& command, llvm::StringRef path) {
+  if (command.distrustedFolders.empty()) return true;
+  // A path such as /proc/self/cwd/cc leads back into the folder that the question is put in.
+  if (!isAbsolute(path) || isInside(tidyPath(path), "/proc") || isInside(tidyPath(path), "/dev"))
+    return false;
+  return llvm::none_of(command.distrustedFolders, [&](const std::string& folder) {
+    return isInside(tidyPath(path), folder) || isInside(realPath(path), realPath(folder));
+  });
+}
+
+}  // namespace
+
+const std::optional<Toolchain::Program>& Toolchain::locate(const Command& command,
+                                                           llvm::StringRef name) const {
+  const std::string key =
+      message("{0}\n{1}\n{2}\n{3}", name, command.directory, valueOf(command.assignments, "PATH"),
+              llvm::join(command.distrustedFolders, "\n"));
+  return programs_.get(key, [&] { return search(command, name); });
+}
+
+std::optional<Toolchain::Program> Toolchain::search(const Command& command, llvm::StringRef name) const {
+  const bool isPath = llvm::sys::path::has_parent_path(name);
+  const std::string named = pathIn(command.directory, name);
+  if (isPath && mayRun(command, name))
+    return llvm::sys::fs::can_execute(named) ? std::optional(Program{named}) : std::nullopt;
+
+  std::vector<std::string> folders;
+  if (command.distrustedFolders.empty())
+    for (const std::string& folder : splitPathList(valueOf(command.assignments, "PATH")))
+      folders.push_back(pathIn(command.directory, folder));
+  for (std::string& folder : splitPathList(valueOf(environment_, "PATH")))
+    if (isAbsolute(folder)) folders.push_back(std::move(folder));
+  const auto found = findProgram(fileName(name), folders);
+  if (!found) return std::nullopt;
+  return Program{*found, isPath && realPath(*found) != realPath(named)};
+}
+
+const Toolchain::Answer& Toolchain::ask(const std::vector<std::string>& words, const std::string& directory,
+                                        const Environment& settings) const {
+  std::string key = directory + '\0' + llvm::join(words, llvm::StringRef("\0", 1));
+  for (const auto& [name, value] : settings) key += message("\n{0}={1}", name, value);
+  return answers_.get(key, [&] {
+    Invocation invocation{words, directory.empty() ? "/" : directory, settings, kSecondsForAnAnswer};
+    // The answer must be in English, and a compiler that is ccache in disguise must not count the call.
+    invocation.environment.insert({{"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}});
+    invocation.environment.insert(environment_.begin(), environment_.end());
+    auto done = runProgram(invocation);
+    if (!done) return Answer{false, llvm::toString(done.takeError())};
+    return Answer{done->status == 0, std::move(done->output)};
+  });
+}
+
+std::string Toolchain::variable(const Command& command, llvm::StringRef name) const {
+  return valueOf(command.assignments.contains(std::string_view(name)) ? command.assignments : environment_,
+                 name);
+}
+
+bool LinkerProgram::isAtLeast(unsigned majorVersion) const {
+  if (path.empty()) return true;
+  // The release is the first number that starts a word: "Debian LLD 19.1.7", "mold 2.40.4".
+  for (llvm::StringRef word : llvm::split(toolchain->ask({path, "--version"}).text, ' '))
+    if (unsigned found = 0; !word.consumeInteger(10, found) && word.starts_with("."))
+      return found >= majorVersion;
+  return true;
+}
+
+llvm::StringRef LinkerProgram::builtInScript(const std::string& emulation, bool shared) const {
+  if (path.empty() || kind != Linker::Bfd) return {};
+  std::vector<std::string> words{path, "--verbose"};
+  if (!emulation.empty()) words.push_back("-m" + emulation);
+  if (shared) words.emplace_back("-shared");
+  const llvm::StringRef rule = "==================================================";
+  return llvm::StringRef(toolchain->ask(words).text).split(rule).second.split(rule).first;
+}
+
+std::optional<bool> LinkerProgram::accepts(const std::vector<std::string>& words) const {
+  if (path.empty()) return std::nullopt;
+  std::vector<std::string> question{path};
+  llvm::append_range(question, words);
+  question.emplace_back("--version");
+  const Toolchain::Answer& answer = toolchain->ask(question);
+  // A keyword of -z that is not known draws only a warning.
+  const llvm::StringRef text = answer.text;
+  return answer.succeeded && !text.contains("unknown") && !text.contains("ignored");
+}
+
+std::optional<Linker> identifyLinker(const std::string& path, const Toolchain& toolchain) {
+  const auto inName = [](llvm::StringRef name) -> std::optional<Linker> {
+    for (const Linker linker : {Linker::Mold, Linker::Lld, Linker::Gold, Linker::Bfd})
+      if (name.starts_with(linkerName(linker)) || name.contains(("ld." + linkerName(linker)).str()))
+        return linker;
+    return std::nullopt;
+  };
+  if (const auto linker = inName(fileName(realPath(path)))) return linker;
+  if (const auto linker = inName(fileName(path))) return linker;
+  const llvm::StringRef version = toolchain.ask({path, "--version"}).text;
+  if (version.starts_with("mold ")) return Linker::Mold;
+  if (version.starts_with("GNU gold")) return Linker::Gold;
+  if (version.starts_with("GNU ld")) return Linker::Bfd;
+  if (version.contains("LLD ")) return Linker::Lld;
+  return std::nullopt;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,138 @@
+#include "linkdoctor/diagnose/diagnosis.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "diagnose/phrases.h"
+#include "diagnose/rules.h"
+
+namespace linkdoctor {
+namespace {
+
+/// How much of the link a rule must be able to see.
+enum class Sight : uint8_t {
+  Command,   ///< It holds even while inputs are yet to be made.
+  Present,   ///< It holds whatever the absent or unreadable inputs would have defined.
+  Complete,  ///< It would blame symbols that such inputs may define.
+};
+
+struct Pass {
+  Outcome (*rule)(const Inquiry&);
+  Sight sight;
+};
+
+// The more certain cause comes first, and takes the symbols that it explains from the later ones.
+constexpr auto kErrorPasses = std::to_array<Pass>({
+    {invalidFlag, Sight::Command},
+    {inputNotFound, Sight::Command},
+    {wrongArchitecture, Sight::Command},
+    {badInput, Sight::Command},
+    {linkOrder, Sight::Present},
+    {neededNotFound, Sight::Complete},
+    {missingEntryPoint, Sight::Complete},
+    {indirectDependency, Sight::Complete},
+    {missingRuntime, Sight::Complete},
+    {symbolVersion, Sight::Complete},
+    {missingLibrary, Sight::Complete},
+    {notExported, Sight::Complete},
+    {missingObject, Sight::Complete},
+    {duplicateSymbol, Sight::Present},
+    {notPic, Sight::Present},
+    {languageLinkage, Sight::Complete},
+    {abiMismatch, Sight::Present},
+    {signatureMismatch, Sight::Complete},
+    {missingDefinition, Sight::Complete},
+    {undefinedSymbol, Sight::Complete},
+    {linkerError, Sight::Complete},
+});
+
+constexpr auto kWarningPasses = std::to_array<Pass>({
+    {underlinkedLibrary, Sight::Complete},
+    {fragileOrder, Sight::Complete},
+    {droppedInitializer, Sight::Complete},
+    {duplicatedState, Sight::Complete},
+    {shadowedDefinition, Sight::Complete},
+    {loadFailure, Sight::Complete},
+    {unusedLibrary, Sight::Complete},
+});
+
+// Each mend brings the next cause into view; real links have a handful at most.
+constexpr unsigned kMostMends = 40;
+
+Sight sightOf(const Attempt& attempt) {
+  if (!attempt.isWhole()) return Sight::Command;
+  const bool hidesSymbols = llvm::any_of(attempt.resolution.bad, [](const BadInput& bad) {
+    return bad.kind != BadInput::Kind::FloatAbi && bad.kind != BadInput::Kind::WrongTarget &&
+           bad.kind != BadInput::Kind::SharedInStatic;
+  });
+  return attempt.line.absent.empty() && attempt.line.bad.empty() && !hidesSymbols ? Sight::Complete
+                                                                                  : Sight::Present;
+}
+
+class Examination {
+ public:
+  Examination(AttemptPtr attempt, const Surroundings& surroundings)
+      : current_(std::move(attempt)), surroundings_(surroundings) {}
+
+  Diagnosis run(llvm::ArrayRef<Pass> passes) {
+    const AttemptPtr original = current_;
+    for (unsigned mends = 0; mends < kMostMends && round(passes); ++mends)
+      if (original->fails() && current_->links()) break;
+    if (current_->fails() && !diagnosis_.findings.empty() && !tryOtherOrders(*current_) &&
+        current_ != original)
+      tryOtherOrders(*original);
+    if (current_ != original && current_->links()) diagnosis_.fix = current_;
+    return std::move(diagnosis_);
+  }
+
+ private:
+  /// Whatever the cause, another order may choose members that do not have it.
+  bool tryOtherOrders(const Attempt& attempt) {
+    const auto reordering = searchOrders(attempt, surroundings_.replayer);
+    if (!reordering) return false;
+    describeReordering({surroundings_, attempt}, *reordering, diagnosis_.findings.back());
+    diagnosis_.isSafe = false;
+    current_ = reordering->attempt;
+    return true;
+  }
+
+  /// Runs the rules up to the first that mends something.
+  bool round(llvm::ArrayRef<Pass> passes) {
+    const AttemptPtr attempt = current_;
+    Inquiry inquiry{surroundings_, *attempt};
+    const Sight sight = sightOf(*attempt);
+    for (const Pass& pass : passes) {
+      if (pass.sight > sight) continue;
+      inquiry.open.clear();
+      for (const Unresolved& symbol : attempt->resolution.unresolved)
+        if (attempt->isWhole() && !explained_.contains(symbol.name)) inquiry.open.push_back(&symbol);
+      Outcome outcome = pass.rule(inquiry);
+      explained_.insert(outcome.explained.begin(), outcome.explained.end());
+      bool isNews = false;
+      for (Finding& finding : outcome.findings) {
+        if (!said_.insert(finding.rule + finding.message).second) continue;
+        isNews = true;
+        diagnosis_.findings.push_back(std::move(finding));
+      }
+      if (!outcome.mended || (!isNews && !outcome.findings.empty())) continue;
+      current_ = std::move(outcome.mended);
+      diagnosis_.isSafe &= outcome.isSafe;
+      return true;
+    }
+    return false;
+  }
+
+  AttemptPtr current_;
+  const Surroundings& surroundings_;
+  Diagnosis diagnosis_;
+  llvm::DenseSet<NameId> explained_;
+  std::set<std::string> said_;
+};
+
+}  // namespace
+
+Diagnosis diagnose(const AttemptPtr& attempt, const Surroundings& surroundings) {
+  Examination examination(attempt, surroundings);
+  return attempt->links() ? examination.run(kWarningPasses) : examination.run(kErrorPasses);
+}
+
+}  // namespace linkdoctor

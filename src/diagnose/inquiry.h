@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/binary/signature.h"
+#include "linkdoctor/diagnose/diagnosis.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/wording.h"
+#include "linkdoctor/repair/edit.h"
+
+namespace linkdoctor {
+
+using Symbols = std::vector<const Unresolved*>;
+
+/// Values by key, in the order that the keys first came.
+template <typename Value>
+using Groups = llvm::MapVector<std::string, Value, std::map<std::string, unsigned>>;
+
+/// A definition on the line whose name resembles an unresolved one.
+struct Lookalike {
+  FileIndex file = 0;
+  NameId name = 0;
+  const Symbol* symbol = nullptr;
+  Signature signature;
+};
+
+/// What a rule looks at: the link as mended so far.
+struct Inquiry : Surroundings {
+  const Attempt& attempt;
+  Symbols open;  ///< The unresolved symbols that no finding explains yet.
+  Lazy<llvm::DenseMap<NameId, std::vector<Lookalike>>> lookalikes;
+
+  const Resolution& resolution() const { return attempt.resolution; }
+  const LinkOptions& options() const { return attempt.plan.options; }
+  const FileStore& store() const { return replayer.store(); }
+  const Participant& file(FileIndex index) const { return attempt.resolution.files[index]; }
+  llvm::StringRef text(NameId name) const { return store().names().text(name); }
+  std::string display(NameId name) const { return demangled(text(name)); }
+  std::string absolute(llvm::StringRef path) const { return tidyPath(pathIn(attempt.plan.directory, path)); }
+  /// Relative to the step's folder if it lies below that.
+  std::string brief(llvm::StringRef path) const { return shortPath(absolute(path), attempt.plan.directory); }
+  llvm::StringRef linker() const { return linkerTitle(attempt.plan.linker.kind); }
+  std::string output() const { return fileName(options().output); }
+  AttemptPtr replay(const Edit& edit) const { return replayer.replay(edit.result()); }
+};
+
+/// What a rule found, and the command that no longer has that fault.
+struct Outcome {
+  std::vector<Finding> findings;
+  std::vector<NameId> explained;
+  AttemptPtr mended;
+  bool isSafe = false;
+
+  Finding& add(llvm::StringRef rule, std::string text) {
+    return findings.emplace_back(Finding{.rule = rule.str(), .message = std::move(text)});
+  }
+  /// Adds a finding that explains the symbols, with a note on who uses them.
+  Finding& explain(const Inquiry& inquiry, llvm::StringRef rule, std::string text, const Symbols& symbols);
+};
+
+}  // namespace linkdoctor

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "diagnose/inquiry.h"
+#include "linkdoctor/repair/reorder.h"
+
+namespace linkdoctor {
+
+// The parts that findings of many rules are made of.
+
+/// "libcore.a(run.o)", without folders.
+std::string shortName(const Participant& file);
+/// The same, but an object keeps its folders, since many share a name.
+std::string clearName(const Inquiry& inquiry, const Participant& file);
+
+/// "f(), g() and 3 more".
+std::string listNames(const Inquiry& inquiry, llvm::ArrayRef<NameId> names, size_t most = 2);
+std::vector<NameId> namesOf(const Symbols& symbols);
+
+/// The first file that uses one of the symbols; 0 if only an option does.
+FileIndex firstUser(const Symbols& symbols);
+
+/// Where a file's source uses or defines a symbol, if its debug information tells.
+std::optional<Location> useOf(const Inquiry& inquiry, FileIndex file, NameId name);
+std::optional<Location> definitionOf(const Inquiry& inquiry, FileIndex file, NameId name);
+/// " (main.c:3)", or nothing.
+std::string inParentheses(const Inquiry& inquiry, const std::optional<Location>& location);
+
+/// "libx.a(y.o) is linked because main.o uses f()", or nothing for a file that the command names.
+std::optional<std::string> whyLinked(const Inquiry& inquiry, FileIndex file);
+
+struct MarkedArguments {
+  ArgumentRange arguments;
+  std::string label;
+};
+/// Marks of what the driver added are left out.
+Excerpt excerptOf(const Command& command, const std::vector<MarkedArguments>& marks);
+
+/// Adds the steps of a reordering as help, and its changed definitions as notes.
+void describeReordering(const Inquiry& inquiry, const Reordering& reordering, Finding& finding);
+
+/// Adds how to get a known library, in CMake's and Debian's terms.
+void addPackageAdvice(const Inquiry& inquiry, const KnownLibrary& library, bool isInstalled,
+                      Finding& finding);
+
+}  // namespace linkdoctor

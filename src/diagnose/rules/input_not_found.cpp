@@ -1,0 +1,231 @@
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "diagnose/phrases.h"
+#include "diagnose/rules.h"
+#include "diagnose/search_area.h"
+
+namespace linkdoctor {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// "libz.so.1" gives "z"; so do "Z::z", "libz" and "z.a".
+std::string stemOf(llvm::StringRef name) {
+  if (name.contains("::")) name = name.rsplit("::").second;
+  name.consume_front(":");
+  name = name.split(".so").first;
+  name.consume_back(".a");
+  name.consume_front("lib");
+  return name.lower();
+}
+
+bool isLibraryName(llvm::StringRef file) {
+  return file.ends_with(".a") || file.ends_with(".so") || file.contains(".so.");
+}
+
+class AbsenceCase {
+ public:
+  AbsenceCase(const Inquiry& inquiry, const AbsentInput& absent, Outcome& outcome)
+      : inquiry_(inquiry),
+        attempt_(inquiry.attempt),
+        absent_(absent),
+        outcome_(outcome),
+        area_(inquiry),
+        isLibrary_(absent.kind == AbsentInput::Kind::Library),
+        word_(isLibrary_ ? "-l" + absent.name : absent.name),
+        finding_(outcome.add("input-not-found",
+                             message(isLibrary_ ? "{0} is not found" : "{0} does not exist", word_))) {}
+
+  void examine() {
+    finding_.excerpt = excerptOf(attempt_.command, {{absent_.arguments, "not found"}});
+    if (!absent_.namedBy.empty())
+      finding_.notes.push_back(message("the script {0} names it", inquiry_.brief(absent_.namedBy)));
+    else if (!absent_.arguments.isUsers())
+      finding_.notes.push_back(message("{0} adds it", fileName(attempt_.command.program)));
+    if (isLibrary_)
+      examineLibrary();
+    else
+      examineFile();
+  }
+
+ private:
+  bool isEditable() const { return absent_.arguments.isUsers() && absent_.namedBy.empty(); }
+
+  bool mend(const Edit& edit, std::string advice) {
+    AttemptPtr next = inquiry_.replay(edit);
+    if (next->line.absent.size() >= attempt_.line.absent.size() || !next->plan.isComplete) return false;
+    outcome_.mended = std::move(next);
+    finding_.help.push_back(std::move(advice));
+    return true;
+  }
+
+  bool replaceBy(const std::string& word) {
+    Edit edit(attempt_);
+    return isEditable() &&
+           mend(edit.replace(absent_.arguments, edit.typed(word)), message("write {0} instead", word));
+  }
+
+  void examineFile() {
+    const std::string path = pathIn(attempt_.plan.directory, absent_.name);
+    if (fs::is_directory(path))
+      finding_.message = message("{0} is a folder, not a file", word_);
+    else if (fs::is_symlink_file(path))
+      finding_.message = message("{0} is a symlink to a file that does not exist", word_);
+    const std::string name = fileName(absent_.name);
+    // An object of the same name elsewhere is as likely another target's.
+    const auto found = area_.nearestNamed([&](llvm::StringRef file) { return file == name; });
+    if (found) finding_.notes.push_back(message("there is {0}", inquiry_.brief(*found)));
+    if (found && absent_.kind == AbsentInput::Kind::File && replaceBy(inquiry_.brief(*found))) return;
+    if (!adviseInstalling(name)) finding_.help.emplace_back("build it first, or correct its path");
+  }
+
+  void examineLibrary() {
+    const std::vector<std::string> names = libraryFileNames(absent_.name, absent_.state.staticOnly);
+    if (absent_.state.staticOnly && explainOnlyShared()) return;
+    noteSearchPath(names);
+    if (llvm::is_contained(inquiry_.knowledge.buildKeywords, absent_.name) && isEditable()) {
+      finding_.message = message(
+          "{0} is not a library: \"{1}\" is a keyword of the build system that leaked into the command",
+          word_, absent_.name);
+      mend(Edit(attempt_).remove(absent_.arguments),
+           message("remove {0}, and mend the list that it came from", word_));
+      return;
+    }
+    if (const auto found =
+            area_.nearestNamed([&](llvm::StringRef file) { return llvm::is_contained(names, file); })) {
+      const std::string folder = inquiry_.brief(folderOf(*found));
+      finding_.message = message("{0} is not found, because {1} is in {2}, which is not searched", word_,
+                                 fileName(*found), folder);
+      Edit edit(attempt_);
+      if (mend(edit.insert(absent_.arguments.first, edit.typed("-L" + folder)), message("add -L{0}", folder)))
+        return;
+    }
+    if (explainOtherName(names) || adviseInstalling(names.front())) return;
+    if (!removeIfUnused()) finding_.help.emplace_back("install or build it, and give its folder with -L");
+  }
+
+  void noteSearchPath(const std::vector<std::string>& names) {
+    std::vector<std::string> own;
+    for (const std::string& folder : attempt_.line.searchPath) {
+      const std::string path = pathIn(attempt_.plan.directory, folder);
+      if (!area_.isSystemFolder(path))
+        own.push_back(folder + (fs::is_directory(path) ? "" : " (which does not exist)"));
+      for (const std::string& name : names)
+        if (fs::is_symlink_file(pathIn(path, name)))
+          finding_.notes.push_back(
+              message("{0} is a symlink to a file that does not exist", pathIn(folder, name)));
+    }
+    own.emplace_back("the system's folders");
+    finding_.notes.push_back(
+        message("{0} looked for {1} in {2}", inquiry_.linker(), listed(names, 2, "and"), listed(own, 8)));
+  }
+
+  bool explainOnlyShared() {
+    const std::string shared = libraryFileNames(absent_.name, false).front();
+    const auto hasIt = [&](const std::string& folder) {
+      return inquiry_.store().exists(inquiry_.absolute(pathIn(folder, shared)));
+    };
+    const auto folder = llvm::find_if(attempt_.line.searchPath, hasIt);
+    if (folder == attempt_.line.searchPath.end()) return false;
+    Edit edit(attempt_);
+    if (!absent_.arguments.isUsers() && !inquiry_.options().isStatic) {
+      finding_.message = message(
+          "{0} is not found, because -Bstatic is still on when the driver's own libraries come", word_);
+      finding_.notes.push_back(message("only {0} exists", shared));
+      return mend(edit.append(edit.forLinker({"-Bdynamic"})), "end the static libraries with -Wl,-Bdynamic");
+    }
+    finding_.message = message("{0} is not found: a static link needs lib{1}.a, and there is only {2}", word_,
+                               absent_.name, inquiry_.brief(pathIn(*folder, shared)));
+    finding_.help.push_back(message("install or build lib{0}.a", absent_.name));
+    InputState dynamic = absent_.state;
+    dynamic.staticOnly = false;
+    if (inquiry_.options().isStatic)
+      finding_.help.emplace_back("or link without -static");
+    else if (isEditable())
+      mend(edit.remove(absent_.arguments)
+               .insertInState(absent_.arguments.first, edit.copyOf(absent_.arguments), dynamic),
+           "or link this one as a shared library");
+    return true;
+  }
+
+  bool explainOtherName(const std::vector<std::string>& names) {
+    const std::string stem = stemOf(absent_.name);
+    const auto found = area_.nearestNamed([&](llvm::StringRef file) {
+      return isLibraryName(file) &&
+             (stemOf(file) == stem || stemOf(file) == llvm::StringRef(absent_.name).lower()) &&
+             (!absent_.state.staticOnly || file.ends_with(".a"));
+    });
+    const bool isTarget = llvm::StringRef(absent_.name).contains("::");
+    if (isTarget) {
+      finding_.message = message("{0} is not a library: {1} is a CMake target that was never defined here",
+                                 word_, absent_.name);
+      finding_.help.emplace_back("call the find_package that defines that target");
+    }
+    if (!found) return isTarget;
+    const std::string file = fileName(*found);
+    if (llvm::StringRef(file).starts_with(names.front() + ".")) {
+      finding_.message = message("{0} is not found: there is {1}, but not the development link {2}", word_,
+                                 file, names.front());
+      adviseInstalling(file);
+    } else {
+      finding_.notes.push_back(message("there is {0}", inquiry_.brief(*found)));
+    }
+    llvm::StringRef plain = file;
+    const bool isPlain =
+        plain.consume_front("lib") && (plain.consume_back(".a") || plain.consume_back(".so"));
+    return replaceBy(isPlain ? "-l" + plain.str() : "-l:" + file) || replaceBy(inquiry_.brief(*found)) ||
+           isTarget;
+  }
+
+  bool adviseInstalling(const std::string& file) {
+    const KnownLibrary* library = inquiry_.knowledge.ownerOf(file);
+    if (library != nullptr) addPackageAdvice(inquiry_, *library, false, finding_);
+    return library != nullptr && !finding_.help.empty();
+  }
+
+  bool removeIfUnused() {
+    if (!isEditable() || attempt_.line.absent.size() > 1) return false;
+    const Edit edit = Edit(attempt_).remove(absent_.arguments);
+    return inquiry_.replayer.viewed(Replayer::View::Strict).replay(edit.result())->links() &&
+           mend(edit, message("remove {0}: no symbol of the link needs it", word_));
+  }
+
+  const Inquiry& inquiry_;
+  const Attempt& attempt_;
+  const AbsentInput& absent_;
+  Outcome& outcome_;
+  SearchArea area_;
+  bool isLibrary_;
+  std::string word_;
+  Finding& finding_;
+};
+
+}  // namespace
+
+Outcome inputNotFound(const Inquiry& inquiry) {
+  constexpr size_t kMostFiles = 3;
+  Outcome outcome;
+  const std::vector<AbsentInput>& all = inquiry.attempt.line.absent;
+  std::vector<std::string> objects;
+  for (const AbsentInput& absent : all)
+    if (llvm::StringRef(absent.name).ends_with(".o") && absent.arguments.isUsers())
+      objects.push_back(absent.name);
+  if (objects.size() > kMostFiles)
+    outcome
+        .add("input-not-found", message("{0} objects do not exist: {1}", objects.size(), listed(objects, 2)))
+        .help.push_back(message("compile them first, or check that the command is meant to run in {0}",
+                                inquiry.attempt.plan.directory));
+
+  std::set<std::string> seen;
+  for (const AbsentInput& absent : all) {
+    const bool isCovered = objects.size() > kMostFiles && llvm::is_contained(objects, absent.name);
+    if (isCovered || !absent.skipped.empty() || !seen.insert(absent.name).second) continue;
+    AbsenceCase(inquiry, absent, outcome).examine();
+    // One mend may find several, so the rest are judged after it.
+    if (outcome.mended) break;
+  }
+  return outcome;
+}
+
+}  // namespace linkdoctor

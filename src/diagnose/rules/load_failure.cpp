@@ -1,0 +1,75 @@
+#include "diagnose/loader.h"
+#include "diagnose/phrases.h"
+#include "diagnose/rules.h"
+#include "diagnose/supply.h"
+
+namespace linkdoctor {
+namespace {
+
+void explainMissing(Outcome& outcome, const Inquiry& inquiry, const Process& process) {
+  Groups<std::vector<const Unloadable*>> byFolder;
+  for (const Unloadable& library : process.missing)
+    // A driver's library is expected only on the machine that runs the program.
+    if (inquiry.knowledge.dependencyNamed(library.name) == nullptr)
+      byFolder[library.linkedFrom.empty() ? "" : folderOf(library.linkedFrom)].push_back(&library);
+  Edit edit(inquiry.attempt);
+  for (const auto& [folder, libraries] : byFolder) {
+    std::vector<std::string> names;
+    for (const Unloadable* library : libraries) names.push_back(library->name);
+    const Unloadable& first = *libraries.front();
+    Finding& finding = outcome.add("load-failure", message("the loader will not find {0}", listed(names, 3)));
+    finding.consequence = "it links, but will not start";
+    if (!first.neededBy.empty()) finding.notes.push_back(message("{0} needs it", first.neededBy));
+    if (folder.empty()) {
+      finding.help.emplace_back("install it, or put its folder on LD_LIBRARY_PATH");
+    } else if (!inquiry.store().exists(pathIn(folder, first.name))) {
+      finding.notes.push_back(
+          message("{0} has that soname, but no file has that name", inquiry.brief(first.linkedFrom)));
+      finding.help.push_back(message("create the link: ln -s {0} {1}", shellQuote(fileName(first.linkedFrom)),
+                                     shellQuote(inquiry.brief(pathIn(folder, first.name)))));
+    } else {
+      finding.notes.push_back(
+          message("it is in {0}, which only the linker is told of", inquiry.brief(folder)));
+      // DT_RUNPATH serves the program's own dependencies alone.
+      const std::string flag =
+          message("-Wl,-rpath,{0}{1}", folder, first.neededBy.empty() ? "" : ",--disable-new-dtags");
+      finding.help.push_back(message("add {0}, or install the library where the loader looks", flag));
+      outcome.mended = inquiry.replay(edit.append(edit.typed(flag)));
+    }
+  }
+}
+
+/// Some runtimes stop the program unless they come first among its libraries.
+void explainLateRuntime(Outcome& outcome, const Inquiry& inquiry, const Process& process) {
+  for (const LoadedLibrary& library : llvm::drop_begin(process.libraries)) {
+    const KnownLibrary* runtime = inquiry.knowledge.ownerOf(library.name);
+    if (runtime == nullptr || !runtime->loadsFirst) continue;
+    Finding& finding = outcome.add("load-failure", message("{0} must be the first library that {1} loads",
+                                                           library.name, inquiry.output()));
+    finding.consequence = "it links, but will stop at start-up";
+    if (!library.neededBy.empty())
+      finding.notes.push_back(message("only {0} brings {1}", library.neededBy, runtime->name));
+    if (const auto supply = supplyKnown(inquiry, inquiry.attempt, *runtime, {});
+        supply && supply->attempt->links()) {
+      finding.help.push_back(supply->advice);
+      outcome.mended = supply->attempt;
+    }
+    return;
+  }
+}
+
+}  // namespace
+
+Outcome loadFailure(const Inquiry& inquiry) {
+  Outcome outcome;
+  // libtool runs a program in .libs through a script that sets the library path.
+  if (!inquiry.options().isProgram() ||
+      fileName(folderOf(inquiry.absolute(inquiry.options().output))) == ".libs")
+    return outcome;
+  const Process process = loadProgram(inquiry, inquiry.attempt);
+  explainMissing(outcome, inquiry, process);
+  if (!outcome.mended && !process.libraries.empty()) explainLateRuntime(outcome, inquiry, process);
+  return outcome;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,97 @@
+#include "diagnose/phrases.h"
+#include "diagnose/rules.h"
+#include "diagnose/supply.h"
+
+namespace linkdoctor {
+namespace {
+
+bool addFolder(Outcome& outcome, const Inquiry& inquiry, const AbsentDependency& absent,
+               const SearchArea& area, Finding& finding) {
+  const auto found = area.nearestNamed([&](llvm::StringRef file) { return file == absent.name; });
+  if (!found) return false;
+  const std::string folder = folderOf(*found);
+  Edit edit(inquiry.attempt);
+  AttemptPtr next = inquiry.replay(edit.append(edit.forLinker({"-rpath-link", inquiry.brief(folder)})));
+  if (llvm::any_of(next->resolution.absentDependencies,
+                   [&](const AbsentDependency& other) { return other.name == absent.name; }))
+    return false;
+  outcome.mended = std::move(next);
+  const bool isSearched = llvm::any_of(inquiry.attempt.line.searchPath, [&](const std::string& searched) {
+    return inquiry.catalog.real(inquiry.absolute(searched)) == inquiry.catalog.real(folder);
+  });
+  finding.notes.push_back(message("it is in {0}{1}", inquiry.brief(folder),
+                                  isSearched ? ", but -L does not apply to a library's own dependencies"
+                                             : ", where the linker does not look"));
+  finding.help.push_back(message("add -Wl,-rpath-link,{0}", inquiry.brief(folder)));
+  finding.help.push_back(message("to run, the program needs {0} on LD_LIBRARY_PATH", folder));
+  return true;
+}
+
+bool addStub(Outcome& outcome, const Inquiry& inquiry, const KnownDependency& known, const SearchArea& area,
+             const Symbols& symbols, Finding& finding) {
+  const auto stub = known.stub.empty()
+                        ? std::nullopt
+                        : area.nearestNamed([&](llvm::StringRef file) { return file == known.stub; });
+  if (!stub) return false;
+  Edit edit(inquiry.attempt);
+  AttemptPtr next = inquiry.replay(edit.append(edit.typed(inquiry.brief(*stub))));
+  if (resolvedIn(*next, namesOf(symbols)).empty()) return false;
+  outcome.mended = std::move(next);
+  finding.help.push_back(
+      message("add the stub {0}, which stands in for it at link time", inquiry.brief(*stub)));
+  return true;
+}
+
+}  // namespace
+
+Outcome neededNotFound(const Inquiry& inquiry) {
+  Outcome outcome;
+
+  for (const AbsentDependency& absent : inquiry.resolution().absentDependencies) {
+    // An absent dependency is only a warning until a symbol is missed, which any library may be the one to
+    // miss.
+    const auto isOrphan = [&](FileIndex user) {
+      return user == absent.neededBy || (inquiry.file(user).isShared() &&
+                                         llvm::is_contained(inquiry.file(user).object->needed, absent.name));
+    };
+    Symbols symbols;
+    llvm::copy_if(inquiry.open, std::back_inserter(symbols), [&](const Unresolved* symbol) {
+      return symbol->cause == Unresolved::Cause::Absent && llvm::any_of(symbol->referrers, isOrphan);
+    });
+    if (symbols.empty()) continue;
+
+    const Participant& user = inquiry.file(absent.neededBy);
+    Finding& finding = outcome.explain(
+        inquiry, "needed-not-found",
+        message("{0} needs {1}, which is not found", fileName(user.input->neededName()), absent.name),
+        symbols);
+    finding.excerpt = excerptOf(inquiry.attempt.command, {{user.input->arguments, "needs " + absent.name}});
+    const KnownDependency* known = inquiry.knowledge.dependencyNamed(absent.name);
+    if (known != nullptr) finding.notes.push_back(message("{0} {1}", absent.name, known->origin));
+    const SearchArea area(inquiry);
+    if (addFolder(outcome, inquiry, absent, area, finding) ||
+        (known != nullptr && addStub(outcome, inquiry, *known, area, symbols, finding))) {
+      outcome.explained.resize(outcome.explained.size() - symbols.size());
+      break;
+    }
+    if (known != nullptr && known->onlyOnDevice)
+      finding.notes.emplace_back(
+          "it is not on this machine, and normally exists only on the device that runs the program");
+    else
+      finding.help.push_back(message("install {0}, or give its folder with -Wl,-rpath-link", absent.name));
+    if (const KnownLibrary* library = inquiry.knowledge.ownerOf(absent.name);
+        library != nullptr && !library->debian.empty() && known == nullptr)
+      finding.help.push_back(
+          message("it belongs to {0} ({1} on Debian and Ubuntu); another release of that has another name",
+                  library->name, library->debian));
+    finding.help.push_back(
+        message("if {0} will be there when the program runs, add -Wl,--allow-shlib-undefined", absent.name));
+    if (known == nullptr || !known->onlyOnDevice) continue;
+    Edit edit(inquiry.attempt);
+    outcome.mended = inquiry.replay(edit.append(edit.forLinker({"--allow-shlib-undefined"})));
+    break;
+  }
+  return outcome;
+}
+
+}  // namespace linkdoctor

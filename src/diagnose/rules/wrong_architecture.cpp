@@ -1,0 +1,59 @@
+#include "diagnose/phrases.h"
+#include "diagnose/rules.h"
+#include "diagnose/search_area.h"
+
+namespace linkdoctor {
+namespace {
+
+void report(Outcome& outcome, const Inquiry& inquiry, const std::string& path, const Target& found,
+            ArgumentRange arguments) {
+  const Attempt& attempt = inquiry.attempt;
+  const std::string wanted = describe(attempt.line.target);
+  const std::string actual = found.machine != 0 ? describe(found) : "another machine";
+  Finding& finding = outcome.add(
+      "wrong-architecture",
+      message("{0} is built for {1}, but this link is for {2}", inquiry.brief(path), actual, wanted));
+  finding.excerpt = excerptOf(attempt.command, {{arguments, "for " + actual}});
+  const std::string name = fileName(path);
+  const auto right = SearchArea(inquiry).nearestNamed([&](llvm::StringRef file) { return file == name; });
+  if (right && arguments.isUsers() && !outcome.mended &&
+      inquiry.catalog.real(*right) != inquiry.catalog.real(inquiry.absolute(path))) {
+    Edit edit(attempt);
+    outcome.mended = inquiry.replay(edit.replace(arguments, edit.typed(inquiry.brief(*right))));
+    finding.help.push_back(message("use {0}, which is built for {1}", inquiry.brief(*right), wanted));
+  } else {
+    finding.help.push_back(message("build it for {0}, with the compiler and the flags of this link", wanted));
+  }
+}
+
+}  // namespace
+
+Outcome wrongArchitecture(const Inquiry& inquiry) {
+  constexpr size_t kMostFiles = 3;
+  Outcome outcome;
+  for (const AbsentInput& absent : inquiry.attempt.line.absent) {
+    if (absent.skipped.empty() || outcome.mended) continue;
+    report(outcome, inquiry, absent.skipped.front(),
+           inquiry.store().open(pathIn(inquiry.attempt.plan.directory, absent.skipped.front()))->target(),
+           absent.arguments);
+    outcome.findings.back().notes.push_back(
+        message("{0} passes it over, and then cannot find -l{1}", inquiry.linker(), absent.name));
+  }
+  std::vector<const BadInput*> files;
+  for (const BadInput& bad : inquiry.resolution().bad)
+    if (bad.kind == BadInput::Kind::WrongTarget) files.push_back(&bad);
+  if (files.size() > kMostFiles) {
+    outcome
+        .add("wrong-architecture",
+             message("{0} and {1} more inputs are built for {2}, but this link is for {3}",
+                     inquiry.brief(files.front()->path), files.size() - 1,
+                     describe(files.front()->object->target), describe(inquiry.attempt.line.target)))
+        .help.emplace_back("link with the compiler and the machine flags that compiled them");
+    return outcome;
+  }
+  for (const BadInput* bad : files)
+    if (!outcome.mended) report(outcome, inquiry, bad->path, bad->object->target, bad->arguments);
+  return outcome;
+}
+
+}  // namespace linkdoctor

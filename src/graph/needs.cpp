@@ -1,0 +1,30 @@
+#include "linkdoctor/graph/needs.h"
+
+namespace linkdoctor {
+
+std::vector<Need> needsOf(const Resolution& resolution) {
+  std::vector<Need> needs;
+  for (const FileIndex user : resolution.loadOrder) {
+    const Participant& file = resolution.files[user];
+    for (const Symbol& symbol : file.object->symbols) {
+      if (symbol.weak || (symbol.isDefinition() && !resolution.isDiscarded(user, symbol))) continue;
+      const NameId name = resolution.targetOf(symbol);
+      const Binding& binding = resolution.bindings.at(name);
+      if (binding.isDefined() && binding.owner != 0 && resolution.files[binding.owner].input != file.input)
+        needs.push_back({name, user, binding.owner});
+    }
+  }
+  return needs;
+}
+
+std::vector<Need> chainTo(const Resolution& resolution, FileIndex file) {
+  std::vector<Need> chain;
+  // A referrer is always loaded before what it asks for, except where mold resolves anew.
+  while (file != 0 && resolution.files[file].wanted != 0 && chain.size() < resolution.files.size()) {
+    chain.push_back({resolution.files[file].wanted, resolution.files[file].wantedBy, file});
+    file = chain.back().user;
+  }
+  return chain;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,100 @@
+#include "linkdoctor/host/paths.h"
+
+#include <algorithm>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+namespace linkdoctor {
+
+namespace fs = llvm::sys::fs;
+namespace paths = llvm::sys::path;
+
+std::string pathIn(llvm::StringRef folder, llvm::StringRef path) {
+  if (folder.empty() || paths::is_absolute(path)) return path.str();
+  llvm::SmallString<256> result(folder);
+  paths::append(result, path);
+  return std::string(result);
+}
+
+std::string tidyPath(llvm::StringRef path) {
+  llvm::SmallString<256> result(path);
+  paths::remove_dots(result, /*remove_dot_dot=*/true);
+  return result.empty() ? "." : std::string(result);
+}
+
+std::string realPath(llvm::StringRef path) {
+  llvm::SmallString<256> result;
+  return fs::real_path(path, result) ? tidyPath(path) : std::string(result);
+}
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder) {
+  if (folder.empty() || !path.consume_front(folder)) return false;
+  return path.empty() || paths::is_separator(path.front()) || paths::is_separator(folder.back());
+}
+
+std::string shortPath(llvm::StringRef path, llvm::StringRef folder) {
+  if (!isInside(path, folder)) return path.str();
+  const llvm::StringRef rest = path.drop_front(folder.size()).ltrim('/');
+  return rest.empty() ? "." : rest.str();
+}
+
+std::string fileName(llvm::StringRef path) { return paths::filename(path).str(); }
+
+std::string folderOf(llvm::StringRef path) {
+  const llvm::StringRef parent = paths::parent_path(path);
+  return parent.empty() ? "." : parent.str();
+}
+
+std::vector<std::string> splitPathList(llvm::StringRef list) {
+  std::vector<std::string> folders;
+  if (list.empty()) return folders;
+  for (const llvm::StringRef folder : llvm::split(list, llvm::sys::EnvPathSeparator))
+    folders.push_back(folder.empty() ? "." : folder.str());
+  return folders;
+}
+
+std::vector<FolderEntry> listFolder(llvm::StringRef folder) {
+  std::vector<FolderEntry> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end; !error && entry != end;
+       entry.increment(error))
+    entries.push_back({fileName(entry->path()), entry->type() == fs::file_type::directory_file});
+  std::ranges::sort(entries, {}, &FolderEntry::name);
+  return entries;
+}
+
+bool matchesGlob(llvm::StringRef pattern, llvm::StringRef text) {
+  // Most patterns fail on their first letters, long before compiling them would pay.
+  const size_t literal = pattern.find_first_of("*?[\\");
+  if (literal == llvm::StringRef::npos) return pattern == text;
+  if (!text.starts_with(pattern.take_front(literal))) return false;
+  if (pattern.substr(literal) == "*") return true;
+  const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+  return glob && glob->match(text);
+}
+
+std::vector<std::string> expandGlob(llvm::StringRef folder, llvm::StringRef pattern) {
+  std::vector<std::string> matches{paths::root_path(pattern).str()};
+  for (const llvm::StringRef part : llvm::split(paths::relative_path(pattern), '/')) {
+    std::vector<std::string> longer;
+    for (const std::string& start : matches) {
+      if (part.find_first_of("*?[") == llvm::StringRef::npos) {
+        longer.push_back(pathIn(start, part));
+        continue;
+      }
+      for (const FolderEntry& entry : listFolder(pathIn(folder, start)))
+        if ((entry.name.front() != '.' || part.starts_with(".")) && matchesGlob(part, entry.name))
+          longer.push_back(pathIn(start, entry.name));
+    }
+    matches = std::move(longer);
+  }
+  std::erase_if(matches, [&](const std::string& path) { return !fs::exists(pathIn(folder, path)); });
+  return matches;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,206 @@
+#include "intake/argument_reader.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/text_file.h"
+
+namespace linkdoctor {
+namespace {
+
+using Role = Argument::Role;
+
+constexpr unsigned kMostResponseFiles = 2000;  // GCC's own limit.
+constexpr unsigned kDeepestNesting = 50;
+
+bool isListed(llvm::StringRef list, llvm::StringRef word) {
+  return llvm::is_contained(llvm::split(list, ' '), word);
+}
+
+bool takesValue(llvm::StringRef flag) {
+  return isListed(
+      "-o --output -l -L -Xlinker -u -e -T -z -B -x -D -U -I -J -A -F -MF -MT -MQ -MJ -include -imacros "
+      "-isystem "
+      "-iquote -idirafter -isysroot -iprefix -iwithprefix -imultilib -include-pch -cxx-isystem --sysroot "
+      "-specs "
+      "--specs -target -arch -rpath -Xassembler -Xpreprocessor -Xclang -Xanalyzer -Xopenmp-target "
+      "-Xcuda-ptxas "
+      "-Xoffload-linker -Xarch_host -Xarch_device -mllvm --param -wrapper -dumpdir -dumpbase -dumpbase-ext "
+      "-aux-info "
+      "-resource-dir -gcc-toolchain --config -framework -install_name -Tbss -Tdata -Ttext --entry "
+      "-ivfsoverlay "
+      "--serialize-diagnostics -working-directory",
+      flag);
+}
+
+bool isSource(llvm::StringRef file) {
+  const llvm::StringRef extension = llvm::sys::path::extension(file);
+  return extension != ".o" && extension != ".a" &&
+         isListed(
+             ".c .cc .cp .cpp .cxx .c++ .C .CPP .cppm .i .ii .m .mm .s .S .sx .f .for .ftn .F .FOR .f90 .f95 "
+             ".f03 .f08 .F90 .F95 .F03 .F08 .cu .hip .ll .h .hh .hpp .hxx",
+             extension);
+}
+
+class ArgumentReader {
+ public:
+  ArgumentReader(Command& command, const TransientFile& transient)
+      : command_(command), transient_(transient) {}
+
+  llvm::Error read(llvm::ArrayRef<Word> words, bool forLinker, unsigned depth) {
+    for (const Word& word : words)
+      if (auto error = readWord(word, forLinker, depth)) return error;
+    return llvm::Error::success();
+  }
+
+  /// A flag whose value never came is left for the driver to complain about.
+  void finish() {
+    if (awaiting_) add({.text = awaiting_->text, .spelling = awaiting_->spelling});
+  }
+
+ private:
+  llvm::Error readWord(const Word& word, bool forLinker, unsigned depth) {
+    llvm::StringRef text = word.text;
+    if (text.starts_with("@") && isResponseFile(text.drop_front()))
+      return readResponseFile(word, forLinker, depth);
+    if (word.isGlob) {
+      const std::vector<std::string> matches = expandGlob(command_.directory, text);
+      std::vector<Word> words;
+      llvm::transform(matches, std::back_inserter(words), literalWord);
+      if (!words.empty()) return readBundle(words, word.spelling, forLinker, depth);
+    }
+    if (forLinker) {
+      add({.role = Role::ForLinker, .text = word.text, .list = list_});
+    } else if (command_.tool == Tool::Linker) {
+      add({.role = Role::ForLinker, .text = word.text, .spelling = word.spelling});
+    } else if (awaiting_) {
+      return readValue(word, depth);
+    } else if (text.consume_front("-Wl,")) {
+      std::vector<Word> items;
+      for (const llvm::StringRef item : llvm::split(text, ','))
+        if (!item.empty()) items.push_back({.text = item.str()});
+      ++list_;
+      return readBundle(items, word.spelling, true, depth);
+    } else if (text.starts_with("-") && takesValue(text)) {
+      awaiting_ = word;
+    } else {
+      addPlain(word.text, word.spelling);
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error readValue(const Word& word, unsigned depth) {
+    const Word flag = std::exchange(awaiting_, std::nullopt).value_or(Word());
+    const std::string spelling = flag.spelling + " " + word.spelling;
+    if (flag.text == "-Xlinker") {
+      ++list_;
+      return readBundle(Word{.text = word.text}, spelling, true, depth);
+    }
+    if (flag.text == "-x") language_ = word.text;
+    if (flag.text == "--output")
+      addPlain("-o" + word.text, spelling);
+    else if (isListed("-o -l -L", flag.text))
+      addPlain(flag.text + word.text, spelling);
+    else
+      add({.text = flag.text, .value = word.text, .spelling = spelling});
+    return llvm::Error::success();
+  }
+
+  void addPlain(llvm::StringRef text, const std::string& spelling) {
+    Role role = Role::Flag;
+    if (text.consume_front("-o") || text.consume_front("--output="))
+      role = Role::Output;
+    else if (text.consume_front("-L"))
+      role = Role::SearchPath;
+    else if (text.starts_with("-l"))
+      role = Role::Input;
+    else if (text.starts_with("-x"))
+      language_ = text.drop_front(2);
+    else if (text == "-" || !text.starts_with("-"))
+      role = language_ != "none" || isSource(text) ? Role::Source : Role::Input;
+    add({.role = role, .text = text.str(), .spelling = spelling});
+  }
+
+  void add(Argument argument) {
+    argument.origin = static_cast<int>(command_.arguments.size());
+    command_.arguments.push_back(std::move(argument));
+  }
+
+  llvm::Error readBundle(llvm::ArrayRef<Word> words, const std::string& spelling, bool forLinker,
+                         unsigned depth) {
+    const size_t first = command_.arguments.size();
+    const unsigned transientsBefore = transientsRead_;
+    const bool startsClean = !awaiting_;
+    if (auto error = read(words, forLinker, depth)) return error;
+    const size_t count = command_.arguments.size() - first;
+    if (count > 0 && !spelling.empty() && startsClean && !awaiting_ && transientsRead_ == transientsBefore)
+      command_.bundles.push_back({first, count, spelling});
+    return llvm::Error::success();
+  }
+
+  /// Compilers take `@name` for a file's name where there is no such response file.
+  bool isResponseFile(llvm::StringRef name) const {
+    const std::string path = pathIn(command_.directory, name);
+    return tidyPath(path) == transient_.path || llvm::sys::fs::exists(path);
+  }
+
+  llvm::Error readResponseFile(const Word& word, bool forLinker, unsigned depth) {
+    const std::string path = pathIn(command_.directory, llvm::StringRef(word.text).drop_front());
+    if (depth > kDeepestNesting || ++filesRead_ > kMostResponseFiles)
+      return failure("the response file {0} includes itself", path);
+    if (tidyPath(path) == transient_.path) {
+      ++transientsRead_;
+      return read(splitLiteralWords(transient_.text), forLinker, depth + 1);
+    }
+    auto text = readText(path);
+    if (!text) return text.takeError();
+    return readBundle(splitLiteralWords(*text), forLinker ? "" : word.spelling, forLinker, depth + 1);
+  }
+
+  Command& command_;
+  const TransientFile& transient_;
+  std::optional<Word> awaiting_;
+  std::string language_ = "none";
+  int list_ = 0;
+  unsigned filesRead_ = 0;
+  unsigned transientsRead_ = 0;
+};
+
+}  // namespace
+
+llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient) {
+  ArgumentReader reader(command, transient);
+  if (auto error = reader.read(words, false, 0)) return error;
+  reader.finish();
+  return llvm::Error::success();
+}
+
+bool links(const Command& command) {
+  bool hasInput = false;
+  for (const Argument& argument : command.arguments) {
+    const llvm::StringRef text = argument.text;
+    if (argument.role == Role::Source && llvm::sys::path::extension(text).starts_with(".h")) continue;
+    if (command.tool == Tool::Unmodelled && isListed("/c -dc -dw -ptx -cubin -fatbin -dlink -lib /lib", text))
+      return false;
+    if (argument.role == Role::Flag) {
+      if (isListed("-c -S -E -M -MM -fsyntax-only --precompile --analyze --version --help -dumpversion "
+                   "-dumpmachine -###",
+                   text) ||
+          text.starts_with("-print-") || text.starts_with("--print-") ||
+          (text.starts_with("-x") &&
+           llvm::StringRef(argument.value.value_or(argument.text)).ends_with("-header")))
+        return false;
+    } else if (argument.role == Role::ForLinker) {
+      hasInput |= !text.starts_with("-") || text.starts_with("-l");
+    } else {
+      hasInput |= argument.role == Role::Input || argument.role == Role::Source;
+    }
+  }
+  return hasInput;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include "linkdoctor/command/command.h"
+#include "linkdoctor/intake/shell_text.h"
+
+namespace linkdoctor {
+
+/// A response file that exists only while its command runs.
+struct TransientFile {
+  std::string path;  ///< Absolute and tidy.
+  std::string text;
+};
+
+/// Fills in the arguments of a command whose folder and tool are set, opening globs and response files.
+llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient);
+
+/// Whether the command links, as opposed to compiling or printing something.
+bool links(const Command& command);
+
+}  // namespace linkdoctor

@@ -1,0 +1,46 @@
+#include "linkdoctor/knowledge/knowledge.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Demangle/Demangle.h>
+
+#include "linkdoctor/host/paths.h"
+
+namespace linkdoctor {
+namespace {
+
+bool matchesAny(const std::vector<std::string>& patterns, llvm::StringRef text) {
+  return llvm::any_of(patterns, [&](const std::string& pattern) { return matchesGlob(pattern, text); });
+}
+
+}  // namespace
+
+bool KnownLibrary::supplies(llvm::StringRef symbol, llvm::StringRef demangledSymbol) const {
+  return matchesAny(symbols, symbol) || matchesAny(demangled, demangledSymbol);
+}
+
+bool KnownLibrary::owns(llvm::StringRef fileName) const { return matchesAny(files, fileName); }
+
+const KnownLibrary* Knowledge::supplierOf(llvm::StringRef symbol) const {
+  symbol = symbol.split('@').first;
+  const std::string demangled = llvm::demangle(symbol);
+  llvm::StringRef subject = demangled;
+  for (const llvm::StringRef table : {"vtable for ", "typeinfo for ", "typeinfo name for ", "VTT for "})
+    subject.consume_front(table);
+  const auto found = llvm::find_if(
+      libraries, [&](const KnownLibrary& library) { return library.supplies(symbol, subject); });
+  return found == libraries.end() ? nullptr : &*found;
+}
+
+const KnownDependency* Knowledge::dependencyNamed(llvm::StringRef name) const {
+  const auto found = llvm::find_if(
+      dependencies, [&](const KnownDependency& dependency) { return matchesAny(dependency.names, name); });
+  return found == dependencies.end() ? nullptr : &*found;
+}
+
+const KnownLibrary* Knowledge::ownerOf(llvm::StringRef fileName) const {
+  const auto found =
+      llvm::find_if(libraries, [&](const KnownLibrary& library) { return library.owns(fileName); });
+  return found == libraries.end() ? nullptr : &*found;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,179 @@
+#include "linkdoctor/repair/reorder.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "repair/rearrangement.h"
+
+namespace linkdoctor {
+namespace {
+
+using Moves = std::vector<Move>;
+
+// A new order can choose other members, whose needs call for a further round.
+constexpr unsigned kMostRounds = 4;
+// Each costs a replay, so only small edits are trimmed one move at a time.
+constexpr size_t kMostMovesToTrim = 12;
+
+Moves providersLater(const Digraph& graph) {
+  Moves moves;
+  for (const Placement& placement : usersFirst(graph))
+    if (placement.nodes.size() > 1 || placement.nodes.front() != placement.behind)
+      moves.push_back(
+          {.units = placement.nodes, .anchor = placement.behind, .asGroup = placement.nodes.size() > 1});
+  return moves;
+}
+
+Moves usersEarlier(const Digraph& graph) {
+  Moves moves = providersLater(graph.mirrored());
+  std::ranges::reverse(moves);
+  for (Move& move : moves) {
+    for (size_t& unit : move.units) unit = graph.size - 1 - unit;
+    std::ranges::reverse(move.units);
+    move.anchor = graph.size - 1 - move.anchor;
+    move.behind = false;
+  }
+  return moves;
+}
+
+size_t sizeOf(const Moves& moves) {
+  size_t size = 0;
+  for (const Move& move : moves) size += move.units.size();
+  return size;
+}
+
+class OrderMender {
+ public:
+  OrderMender(const Attempt& original, const Attempt& goal, const Replayer& replayer)
+      : original_(original), goal_(goal), replayer_(replayer) {}
+
+  std::optional<Reordering> mend(const Attempt& attempt, const OrderAnalysis& analysis, unsigned round) {
+    if (llvm::any_of(analysis.late, [](const LateNeed& late) { return late.user == LateNeed::kDriver; }))
+      return nameDriverLibraries(attempt, analysis, round);
+    std::optional<Reordering> best;
+    const auto consider = [&](std::optional<Reordering> candidate) {
+      if (candidate && (!best || candidate->changes.size() < best->changes.size()))
+        best = std::move(candidate);
+      return best && best->changes.empty();
+    };
+    for (const Moves& moves : singleMovesOutOfCycle(analysis))
+      if (consider(attemptMoves(attempt, analysis, moves, kMostRounds))) return best;
+
+    const Moves later = providersLater(analysis.graph);
+    std::vector<Moves> plans{later};
+    if (Moves earlier = usersEarlier(analysis.graph); movesOnlyLibraries(analysis, earlier))
+      plans.insert(sizeOf(earlier) < sizeOf(later) ? plans.begin() : plans.end(), std::move(earlier));
+    for (const Moves& moves : plans)
+      if (consider(attemptMoves(attempt, analysis, moves, round))) return best;
+    if (consider(repeat(attempt, analysis, later, round)) || best || round > 0) return best;
+    consider(attemptMoves(attempt, analysis, {groupOfEverything(analysis)}, round));
+    return best;
+  }
+
+ private:
+  std::optional<Reordering> finish(Command command, std::vector<std::string> steps, unsigned round) {
+    AttemptPtr next = replayer_.replay(std::move(command));
+    if (isNoWorse(*next, goal_)) return Reordering{next, std::move(steps), changesBetween(original_, *next)};
+    const auto further =
+        round + 1 < kMostRounds && next->isWhole() ? analyzeOrder(*next, replayer_.store()) : std::nullopt;
+    auto result =
+        further && isNoWorse(*further->ideal, goal_) ? mend(*next, *further, round + 1) : std::nullopt;
+    if (result) result->steps.insert(result->steps.begin(), steps.begin(), steps.end());
+    return result;
+  }
+
+  std::optional<Reordering> attemptMoves(const Attempt& attempt, const OrderAnalysis& analysis,
+                                         const Moves& moves, unsigned round) {
+    if (moves.empty() || moves.front().units.empty()) return std::nullopt;
+    std::vector<std::string> steps;
+    steps.reserve(moves.size());
+    for (const Move& move : moves) steps.push_back(describe(attempt, analysis.units, move));
+    return finish(rearranged(attempt, analysis.units, moves), std::move(steps), round);
+  }
+
+  /// Libraries that need each other may still link in one order, if few members are used.
+  static std::vector<Moves> singleMovesOutOfCycle(const OrderAnalysis& analysis) {
+    const LateNeed& late = analysis.late.front();
+    if (analysis.late.size() > 1 || !late.isInCycle) return {};
+    return {{{.units = {late.provider}, .anchor = late.user}},
+            {{.units = {late.user}, .anchor = late.provider, .behind = false}}};
+  }
+
+  /// The order of objects decides the order of their initializers.
+  static bool movesOnlyLibraries(const OrderAnalysis& analysis, const Moves& moves) {
+    return llvm::all_of(moves, [&](const Move& move) {
+      return llvm::all_of(move.units, [&](size_t unit) { return analysis.units[unit].isLibrary(); });
+    });
+  }
+
+  /// Repeats what would have moved, and then takes back each repetition that is not needed.
+  std::optional<Reordering> repeat(const Attempt& attempt, const OrderAnalysis& analysis, Moves moves,
+                                   unsigned round) {
+    for (Move& move : moves) {
+      move.asCopy = true;
+      std::erase_if(move.units, [&](size_t unit) { return !analysis.units[unit].isLibrary(); });
+    }
+    std::erase_if(moves, [](const Move& move) { return move.units.empty(); });
+    auto best = attemptMoves(attempt, analysis, moves, round);
+    const auto adopt = [&](const Moves& smaller) {
+      auto result = attemptMoves(attempt, analysis, smaller, kMostRounds);
+      if (!result || !best || result->changes.size() > best->changes.size()) return false;
+      best = std::move(result);
+      moves = smaller;
+      return true;
+    };
+    if (!best || moves.size() > kMostMovesToTrim) return best;
+    for (size_t at = moves.size(); at-- > 0;) {
+      Moves without = moves;
+      without.erase(without.begin() + static_cast<ptrdiff_t>(at));
+      if (adopt(without)) continue;
+      Moves simpler = moves;
+      Move& move = simpler[at];
+      if (move.asGroup) std::erase(move.units, move.anchor);
+      (move.asGroup ? move.asGroup : move.asCopy) = false;
+      adopt(simpler);
+    }
+    return best;
+  }
+
+  static Move groupOfEverything(const OrderAnalysis& analysis) {
+    Move move{.anchor = analysis.units.size() - 1, .asGroup = true};
+    for (const auto& [index, unit] : llvm::enumerate(analysis.units))
+      if (unit.isLibrary()) move.units.push_back(index);
+    return move;
+  }
+
+  /// Nothing can stand behind the driver's own libraries, so those in need are named on the line.
+  std::optional<Reordering> nameDriverLibraries(const Attempt& attempt, const OrderAnalysis& analysis,
+                                                unsigned round) {
+    Edit edit(attempt);
+    std::vector<std::string> steps;
+    std::set<std::string> named;
+    for (const LateNeed& late : analysis.late) {
+      for (const Need& need : late.needs) {
+        const Input& user = *analysis.ideal->resolution.files[need.user].input;
+        if (late.user != LateNeed::kDriver || !named.insert(user.path).second) continue;
+        const std::string file = fileName(user.path);
+        const bool isPlain = user.wasSearched && user.isArchive();
+        const std::string word = isPlain ? "-l" + file.substr(3, file.size() - 5) : user.path;
+        edit.insert(analysis.units.back().arguments.end(), edit.typed(word));
+        steps.push_back(message("name {0}, which the driver adds last, yourself", word));
+      }
+    }
+    return finish(edit.result(), std::move(steps), round);
+  }
+
+  const Attempt& original_;
+  const Attempt& goal_;
+  const Replayer& replayer_;
+};
+
+}  // namespace
+
+std::optional<Reordering> mendOrder(const Attempt& attempt, const OrderAnalysis& analysis,
+                                    const Replayer& replayer) {
+  return OrderMender(attempt, *analysis.ideal, replayer).mend(attempt, analysis, 0);
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,60 @@
+#include <nlohmann/json.hpp>
+
+#include "linkdoctor/binary/names.h"
+#include "linkdoctor/binary/signature.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/report/report.h"
+
+namespace linkdoctor {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json toJson(const LinkReport& link, const ReportStyle& style) {
+  Json json{{"output", link.output},
+            {"directory", link.directory},
+            {"linker", link.linker.empty() ? Json() : Json(link.linker)},
+            {"verdict", verdictName(link.verdict)}};
+  if (!link.target.empty()) json["target"] = link.target;
+  if (!link.reason.empty()) json["reason"] = link.reason;
+  json["unresolved"] = link.unresolved;
+  if (style.showsTrace) {
+    json["extracted"] = link.extracted;
+    json["needed"] = link.needed;
+  }
+  json["notes"] = link.notes;
+  json["fix"] = link.fix
+                    ? Json{{"command", link.fix->command}, {"safety", link.fix->isSafe ? "safe" : "review"}}
+                    : Json();
+  return json;
+}
+
+Json toJson(const Finding& finding, const ReportStyle& style) {
+  Json location;
+  if (finding.location)
+    location = {{"file", shortPath(finding.location->file, style.currentFolder)},
+                {"line", finding.location->line},
+                {"column", finding.location->column}};
+  Json symbols = Json::array();
+  for (const std::string& name : finding.symbols)
+    symbols.push_back({{"name", name}, {"demangled", demangled(name)}});
+  return {{"rule", finding.rule},
+          {"severity", severityName(finding.severity())},
+          {"message", finding.message},
+          {"links", finding.links},
+          {"location", std::move(location)},
+          {"symbols", std::move(symbols)},
+          {"notes", finding.notes},
+          {"help", finding.help}};
+}
+
+}  // namespace
+
+void writeJson(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  Json json{{"schema", 1}, {"links", Json::array()}, {"findings", Json::array()}};
+  for (const LinkReport& link : report.links) json["links"].push_back(toJson(link, style));
+  for (const Finding& finding : report.findings) json["findings"].push_back(toJson(finding, style));
+  out << json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace linkdoctor

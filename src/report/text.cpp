@@ -1,0 +1,180 @@
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Unicode.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/wording.h"
+#include "linkdoctor/report/report.h"
+
+namespace linkdoctor {
+namespace {
+
+// A longer command would push the finding off the screen.
+constexpr size_t kLongestFixShown = 400;
+constexpr size_t kLongestLine = 400;
+constexpr size_t kMostStepsListed = 5;
+
+size_t widthOf(llvm::StringRef text) {
+  const int width = llvm::sys::unicode::columnWidthUTF8(text);
+  return width < 0 ? text.size() : width;
+}
+
+/// Template names run to thousands of characters; the JSON has them whole.
+std::string shortened(llvm::StringRef text) {
+  if (text.size() <= kLongestLine) return printable(text);
+  const auto boundary = [&](size_t at) {
+    while ((text[at] & 0xC0) == 0x80) --at;
+    return at;
+  };
+  return printable(text.take_front(boundary(kLongestLine / 2))) + " ... " +
+         printable(text.substr(boundary(text.size() - (kLongestLine / 2))));
+}
+
+class TextWriter {
+ public:
+  TextWriter(const Report& report, const ReportStyle& style, llvm::raw_ostream& out)
+      : report_(report), style_(style), out_(out) {}
+
+  void write() {
+    std::vector<const Finding*> shown;
+    for (const Finding& finding : report_.findings)
+      if (finding.severity() != Severity::Note || style_.showsNotes) shown.push_back(&finding);
+    for (const Finding* finding : shown) writeFinding(*finding);
+    writeFixes();
+    writeRemarks();
+    writeSummary(shown);
+  }
+
+ private:
+  void writeFinding(const Finding& finding) {
+    const auto& place = finding.location;
+    out_ << (place ? message("{0}:{1}:{2}", printable(shortPath(place->file, style_.currentFolder)),
+                             place->line, place->column)
+                   : "linkdoctor")
+         << ": ";
+    const auto colour =
+        std::array{llvm::raw_ostream::RED, llvm::raw_ostream::YELLOW, llvm::raw_ostream::CYAN}.at(
+            static_cast<size_t>(finding.severity()));
+    out_.changeColor(colour, true) << severityName(finding.severity()) << ": ";
+    out_.resetColor();
+    out_.changeColor(llvm::raw_ostream::SAVEDCOLOR, true) << shortened(finding.message);
+    out_.resetColor() << " [" << finding.rule << "]\n";
+
+    std::vector<std::string> outputs;
+    outputs.reserve(finding.links.size());
+    for (const size_t link : finding.links) outputs.push_back(fileName(report_.links[link].output));
+    if (finding.severity() == Severity::Error && !outputs.empty())
+      out_ << "  " << printable(listed(outputs, 3)) << " will not link"
+           << (finding.consequence.empty() ? "" : ": ") << printable(finding.consequence) << '\n';
+    else if (!finding.consequence.empty())
+      out_ << "  " << printable(listed(outputs, 3)) << ": " << printable(finding.consequence) << '\n';
+    writeExcerpt(finding.excerpt);
+    for (const std::string& note : finding.notes) writeItem("note", note);
+    for (const std::string& help : finding.help) writeItem("help", help);
+    out_ << '\n';
+  }
+
+  void writeItem(llvm::StringRef label, llvm::StringRef text) {
+    out_ << "  " << label << ": ";
+    // Only help has lines of its own; a line break anywhere else is part of someone's name.
+    const auto [first, rest] =
+        label == "help" && text.contains(":\n") ? text.split('\n') : std::pair(text, llvm::StringRef());
+    out_ << shortened(first) << '\n';
+    if (!rest.empty())
+      for (const llvm::StringRef line : llvm::split(rest, '\n'))
+        out_ << "          " << printable(line) << '\n';
+  }
+
+  void writeExcerpt(const Excerpt& excerpt) {
+    if (excerpt.marks.empty()) return;
+    std::string line;
+    std::vector<size_t> columns;
+    for (const std::string& word : excerpt.words) {
+      columns.push_back(widthOf(line));
+      line += printable(word) + " ";
+    }
+    columns.push_back(widthOf(line));
+    std::string marks(columns.back(), ' ');
+    const Excerpt::Mark* last = &excerpt.marks.front();
+    for (const Excerpt::Mark& mark : excerpt.marks) {
+      const size_t width = std::max<size_t>(1, columns[mark.first + mark.count] - columns[mark.first] - 1);
+      marks.replace(columns[mark.first], width, width, '~');
+      if (mark.first > last->first) last = &mark;
+    }
+    marks[columns[excerpt.marks.front().first]] = '^';
+    out_
+        << "\n    " << llvm::StringRef(line).rtrim() << "\n    "
+        << llvm::StringRef(message("{0} {1}", llvm::StringRef(marks).rtrim(), printable(last->label))).rtrim()
+        << '\n';
+    for (const Excerpt::Mark& mark : excerpt.marks)
+      if (&mark != last && !mark.label.empty())
+        out_.indent(4 + columns[mark.first]) << printable(mark.label) << '\n';
+    out_ << '\n';
+  }
+
+  void writeFixes() {
+    const size_t count =
+        llvm::count_if(report_.links, [](const LinkReport& link) { return link.fix.has_value(); });
+    if (count > kMostStepsListed) {
+      out_ << count << " links have a corrected command: `linkdoctor fix --target NAME` prints one\n\n";
+      return;
+    }
+    for (const LinkReport& link : report_.links) {
+      if (!link.fix) continue;
+      const std::string folder = shortPath(link.directory, style_.currentFolder);
+      out_ << "corrected command for " << printable(link.output)
+           << (link.fix->isSafe ? " (safe" : " (to review")
+           << (folder == "." ? "" : "; run it in " + printable(folder)) << "):";
+      if (link.fix->command.size() <= kLongestFixShown)
+        out_ << "\n  " << printable(link.fix->command) << "\n\n";
+      else
+        out_ << " it is long; `linkdoctor fix` prints it\n\n";
+    }
+  }
+
+  void writeRemarks() {
+    std::set<std::string> said;
+    size_t pending = 0;
+    for (const LinkReport& link : report_.links) {
+      if (!link.reason.empty() && (link.verdict != Verdict::Pending || ++pending <= kMostStepsListed))
+        out_ << printable(link.output) << ": " << verdictName(link.verdict) << ": " << shortened(link.reason)
+             << '\n';
+      for (const std::string& note : link.notes)
+        if (said.insert(note).second) out_ << "note: " << shortened(note) << '\n';
+      if (!style_.showsTrace) continue;
+      out_ << printable(link.output) << ": " << verdictName(link.verdict) << " (" << link.linker << ")\n";
+      for (const std::string& member : link.extracted) out_ << "  extracted " << printable(member) << '\n';
+      for (const std::string& library : link.needed) out_ << "  needed " << printable(library) << '\n';
+    }
+  }
+
+  void writeSummary(const std::vector<const Finding*>& shown) {
+    std::vector<std::string> parts;
+    const auto add = [&](Verdict verdict, const char* one, const char* many) {
+      const size_t count =
+          llvm::count_if(report_.links, [&](const LinkReport& link) { return link.verdict == verdict; });
+      if (count > 0) parts.push_back(counted(count, one, many));
+    };
+    add(Verdict::Fails, "fails", "fail");
+    add(Verdict::Unknown, "is unknown", "are unknown");
+    add(Verdict::Pending, "is pending", "are pending");
+    add(Verdict::Links, "links", "link");
+    const size_t warnings = llvm::count_if(
+        shown, [](const Finding* finding) { return finding->severity() == Severity::Warning; });
+    if (warnings > 0) parts.push_back(counted(warnings, "warning", "warnings"));
+    out_ << counted(report_.links.size(), "link", "links") << " checked: " << llvm::join(parts, ", ") << '\n';
+  }
+
+  const Report& report_;
+  const ReportStyle& style_;
+  llvm::raw_ostream& out_;
+};
+
+}  // namespace
+
+void writeText(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  TextWriter(report, style, out).write();
+}
+
+}  // namespace linkdoctor

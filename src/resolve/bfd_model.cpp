@@ -1,0 +1,298 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/host/paths.h"
+#include "resolve/needed_search.h"
+#include "resolve/scanning_model.h"
+
+namespace linkdoctor {
+namespace {
+
+/// GNU ld. It judges an `--as-needed` library once, on arrival, and forgets one that it drops.
+class BfdModel final : public ScanningModel {
+ public:
+  using ScanningModel::ScanningModel;
+
+  void select() override {
+    for (const std::string& name : llvm::concat<const std::string>(options.undefined, options.required))
+      demand(id(name));
+    if (!line.entry.empty() && (options.isProgram() || !options.entry.empty()))
+      demand(id(line.entry));
+    else if (options.isProgram() && line.layoutScript.empty())
+      demand(id("_start"));
+    for (const Input& input : line.inputs)
+      if (input.statement != nullptr && !input.fromScript &&
+          input.statement->kind == ScriptStatement::Kind::Extern)
+        addStatement(*input.statement);
+    scanLine();
+    if (options.kind != OutputKind::Relocatable) loadDependencies();
+  }
+
+  bool failsInLibrary(const Binding& binding, FileIndex library) const override {
+    // An object's reference is reported where a relocation uses it, or not at all.
+    return (!binding.byObject || options.gcSections) && !hasOldVersionFor(binding, library);
+  }
+
+  bool failsIfNotExported(NameId name, FileIndex library, bool isLive) const override {
+    const Binding& binding = result.bindings.at(name);
+    return isLive && options.isProgram() && !binding.inLibrary && !hasOldVersionFor(binding, library);
+  }
+  /// It has one if the program's own code has asked for a PLT entry or a copy.
+  bool givesAddressTo(NameId name) const override {
+    return options.isProgram() && llvm::any_of(result.loadOrder, [&](FileIndex file) {
+             const Object& object = objectOf(file);
+             return llvm::any_of(object.directUses,
+                                 [&](uint32_t index) { return object.symbols[index].key() == name; });
+           });
+  }
+
+  bool exportsOnRequest() const override { return isDynamic(); }
+
+ private:
+  struct Dependency {
+    llvm::StringRef name;
+    FileIndex neededBy;
+  };
+
+  bool rescansAfterAnyMember() const override { return false; }
+
+  void demand(NameId name) {
+    Binding& binding = mention(name);
+    binding.demanded = true;
+    if (binding.state == State::Unseen) refer(binding, 0, false);
+  }
+
+  void refer(Binding& binding, FileIndex file, bool weak) {
+    if (binding.state != State::Unseen && (binding.state != State::Undefined || !binding.weak || weak))
+      return;
+    binding.state = State::Undefined;
+    binding.weak = weak;
+    binding.referrer = file;
+    if (!weak) noteNewReference();
+  }
+
+  bool wants(const Binding& binding, NameId name, FileIndex member) const override {
+    if (binding.state == State::Undefined) return !binding.weak && !binding.discarded;
+    // A common symbol is given up for a real variable, as Fortran's block data needs.
+    return binding.state == State::Common && llvm::any_of(symbolsOf(member), [&](const Symbol& symbol) {
+             return symbol.key() == name && symbol.kind >= Symbol::Kind::Defined && !symbol.weak &&
+                    symbol.type != Symbol::Type::Function;
+           });
+  }
+
+  void addStatement(const ScriptStatement& statement) override {
+    using Kind = ScriptStatement::Kind;
+    if (statement.kind == Kind::Extern) {
+      demand(id(statement.name));
+      return;
+    }
+    if (statement.kind == Kind::Provide && result.bindings.at(id(statement.name)).state != State::Undefined)
+      return;
+    for (const std::string& use : statement.uses) demand(result.targetOf(Symbol{.name = id(use)}));
+    if (statement.kind == Kind::Use) return;
+    Binding& binding = result.bindings[id(statement.name)];
+    // A reference made before waits for a value that cannot be told yet.
+    const auto isKnown = [&](const std::string& use) { return result.bindings.at(id(use)).isInOutput(); };
+    if (binding.state == State::Undefined && !llvm::all_of(statement.uses, isKnown)) return;
+    if (binding.state != State::Defined) bindToLinker(binding);
+    binding.scripted = true;
+  }
+
+  void addObject(FileIndex file) override {
+    for (const Symbol& symbol : symbolsOf(file)) {
+      const bool isDiscarded = result.isDiscarded(file, symbol);
+      if (symbol.isDefinition() && !isDiscarded) {
+        if (symbol.versioned != 0) define(symbol.versioned, file, symbol);
+        if (symbol.versioned == 0 || takesPlainName(symbol)) define(symbol.name, file, symbol);
+        continue;
+      }
+      const NameId name = result.targetOf(symbol);
+      Binding& binding = mention(name);
+      noteAttributes(binding, name, symbol);
+      binding.byObject = true;
+      binding.byObjectStrongly |= !symbol.weak;
+      binding.discarded |= isDiscarded;
+      // A hidden reference cannot be met from outside.
+      if (binding.nonDefault && binding.state == State::Shared) {
+        binding.state = State::Unseen;
+        binding.inLibrary = false;
+      }
+      refer(binding, file, symbol.weak);
+    }
+  }
+
+  /// `f@@V` is also `f`, unless an `f` is there that the version script sends elsewhere.
+  bool takesPlainName(const Symbol& symbol) const {
+    if (!symbol.defaultVersion || options.kind == OutputKind::Relocatable) return false;
+    const SymbolPattern* pattern =
+        result.bindings.at(symbol.name).isInOutput() ? line.versions.match(text(symbol.name)) : nullptr;
+    return pattern == nullptr ||
+           (!pattern->isLocal && pattern->version == text(symbol.versioned).split('@').second);
+  }
+
+  static bool beatsCommon(const Symbol& shared) {
+    return !shared.weak && shared.type != Symbol::Type::Function && !shared.zeroFilled;
+  }
+
+  void define(NameId name, FileIndex file, const Symbol& symbol) {
+    Binding& binding = result.bindings[name];
+    noteAttributes(binding, name, symbol);
+    binding.nonDefault |= !options.excludedLibraries.empty() && isExcluded(file);
+    // An assignment yields to the first definition behind it, but not if it has replaced one.
+    if (binding.scripted && binding.owner != 0 && symbol.kind != Symbol::Kind::Common) {
+      duplicate(name, binding, file, symbol);
+      return;
+    }
+    const bool isOpen = binding.state <= State::Undefined || (binding.scripted && binding.owner == 0);
+    binding.scripted = false;
+    if (symbol.kind == Symbol::Kind::Common) {
+      binding.byObject = binding.byObjectStrongly = true;
+      if (binding.state == State::Unseen) noteNewReference();
+      if (isOpen || (binding.state == State::Defined && binding.weak) ||
+          (binding.state == State::Shared && (binding.nonDefault || !beatsCommon(definition(binding)))))
+        bind(binding, State::Common, file, symbol);
+    } else if (isOpen || binding.state == State::Shared) {
+      bind(binding, State::Defined, file, symbol);
+    } else if (!symbol.weak) {
+      if (binding.state == State::Common || binding.weak)
+        bind(binding, State::Defined, file, symbol);
+      else
+        duplicate(name, binding, file, symbol);
+    }
+  }
+
+  static bool accepts(const Binding& binding, const Symbol& shared) {
+    return !binding.nonDefault &&
+           (binding.state <= State::Undefined || (binding.state == State::Common && beatsCommon(shared)));
+  }
+
+  /// Whether a library that the output needs, directly or not, names this one in its DT_NEEDED.
+  bool isDependency(llvm::StringRef name, size_t before) const {
+    for (size_t i = 0; i < before; ++i) {
+      const Participant& by = result.files[dependencies_[i].neededBy];
+      if (dependencies_[i].name == name && (by.loaded || isDependency(by.input->neededName(), i)))
+        return true;
+    }
+    return false;
+  }
+
+  /// The first symbol for which an `--as-needed` library is kept.
+  NameId reasonToKeep(FileIndex file) const {
+    const bool servesLibraries = !isDependency(result.files[file].input->neededName(), dependencies_.size());
+    NameId reason = 0;
+    for (const Symbol& symbol : symbolsOf(file)) {
+      if (!symbol.isDefinition()) continue;
+      forEachName(symbol, [&](NameId name) {
+        const Binding& binding = result.bindings.at(name);
+        if ((binding.byObjectStrongly || (servesLibraries && binding.byLibraryStrongly)) &&
+            accepts(binding, symbol))
+          reason = name;
+      });
+      if (reason != 0) break;
+    }
+    return reason;
+  }
+
+  bool isLoaded(llvm::StringRef neededName) const {
+    return llvm::any_of(libraries_,
+                        [&](FileIndex file) { return result.files[file].input->neededName() == neededName; });
+  }
+
+  void addLibrary(FileIndex file, bool /*again*/) override {
+    const Input& input = *result.files[file].input;
+    if (isLoaded(input.neededName())) return;
+    const NameId reason = reasonToKeep(file);
+    result.files[file].kept = reason != 0 || !input.state.asNeeded;
+    if (result.files[file].kept) loadLibrary(file, reason);
+    for (const llvm::StringRef name : objectOf(file).needed) dependencies_.push_back({name, file});
+  }
+
+  void loadLibrary(FileIndex file, NameId reason) {
+    admit(file, reason);
+    libraries_.push_back(file);
+    for (const Symbol& symbol : symbolsOf(file)) {
+      if (symbol.isDefinition()) {
+        forEachName(symbol, [&](NameId name) { defineShared(name, file, symbol); });
+        continue;
+      }
+      const NameId name = result.targetOf(symbol);
+      Binding& binding = mention(name);
+      binding.byLibrary = true;
+      binding.byLibraryStrongly |= !symbol.weak;
+      refer(binding, file, symbol.weak);
+    }
+  }
+
+  void defineShared(NameId name, FileIndex file, const Symbol& symbol) {
+    Binding& binding = result.bindings[name];
+    binding.inLibrary = true;
+    noteType(binding, name, symbol);
+    if (!accepts(binding, symbol)) return;
+    Participant& library = result.files[file];
+    if (library.indirect && binding.byObjectStrongly) {
+      if (library.input->state.copyNeeded)
+        library.kept = true;
+      else
+        result.unresolved.push_back({name, Unresolved::Cause::Indirect, {}, file});
+    }
+    bind(binding, State::Shared, file, symbol);
+  }
+
+  /// A library that is there only as a dependency may use the oldest version of a symbol unasked.
+  bool hasOldVersionFor(const Binding& binding, FileIndex library) const {
+    return result.files[library].indirect && llvm::any_of(libraries_, [&](FileIndex other) {
+             return other != library && llvm::any_of(symbolsOf(other), [&](const Symbol& symbol) {
+                      return symbol.oldestVersion && symbol.isDefinition() &&
+                             &result.bindings.at(symbol.name) == &binding;
+                    });
+           });
+  }
+
+  const Input* findOnLine(llvm::StringRef name) const {
+    const Input* dropped = nullptr;
+    for (const Participant& file : result.files) {
+      if (!file.isShared() || file.indirect) continue;
+      const Input& input = *file.input;
+      if (input.path != name && input.neededName() != name &&
+          !(input.wasSearched && fileName(input.path) == name))
+        continue;
+      if (file.loaded) return &input;
+      if (dropped == nullptr) dropped = &input;
+    }
+    return dropped;
+  }
+
+  void loadDependencies() {
+    std::set<llvm::StringRef> seen;
+    for (size_t next = 0; next < dependencies_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
+      const auto [name, neededBy] = dependencies_[next];
+      const Participant by = result.files[neededBy];
+      if (!by.loaded || (!reportsLibraries() && !by.input->state.copyNeeded) || !seen.insert(name).second)
+        continue;
+      std::optional<Input> found;
+      if (const Input* onLine = findOnLine(name))
+        found = *onLine;
+      else
+        found = findDependency(*this, name, neededBy);
+      if (!found || isLoaded(found->neededName())) continue;
+      found->state = {.copyNeeded = by.input->state.copyNeeded};
+      const Input& input = *result.indirectInputs.emplace_back(std::make_unique<Input>(std::move(*found)));
+      const FileIndex file = result.files.size();
+      result.files.push_back({.object = &input.file->objects.front(), .input = &input, .indirect = true});
+      loadLibrary(file, 0);
+      result.files[file].wantedBy = neededBy;
+      for (const llvm::StringRef dependency : objectOf(file).needed)
+        dependencies_.push_back({dependency, file});
+    }
+  }
+
+  std::vector<FileIndex> libraries_;
+  std::vector<Dependency> dependencies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Model> makeBfdModel(const Plan& plan, const Line& line, const FileStore& store) {
+  return std::make_unique<BfdModel>(plan, line, store);
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,300 @@
+#include "linkdoctor/resolve/line.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/resolve/traits.h"
+#include "resolve/search_path.h"
+
+namespace linkdoctor {
+namespace {
+
+using Statement = ScriptStatement::Kind;
+
+constexpr unsigned kMostScripts = 2000;
+constexpr unsigned kDeepestNesting = 30;
+
+class Locator {
+ public:
+  Locator(const Plan& plan, const FileStore& store, const DueTest& isDue)
+      : plan_(plan), traits_(traitsOf(plan.linker.kind)), store_(store), isDue_(isDue) {}
+
+  Line locate() {
+    line_.inputs.reserve(plan_.items.size() + 16);
+    for (const std::string& folder : plan_.options.searchPath)
+      line_.searchPath.push_back(expandSysroot(plan_, folder));
+    line_.target = targetNamed(plan_.options.emulation);
+    if (plan_.options.emulation.empty())
+      if (const auto script = builtInScript(plan_, line_)) line_.target = targetNamed(script->outputFormat);
+    for (const OptionFile& file : plan_.options.files) readOptionFile(file);
+    // The folders that a -T script adds serve the libraries before it as well.
+    std::vector<std::pair<std::string, const LinkerScript*>> layouts;
+    for (const PlanItem& item : plan_.items)
+      if (item.kind == PlanItem::Kind::Script) layouts.push_back(readLayoutScript(item));
+    auto layout = layouts.begin();
+    for (const PlanItem& item : plan_.items) {
+      const Input input{.state = item.state, .arguments = item.arguments};
+      if (item.kind != PlanItem::Kind::Script)
+        add(item, input);
+      else if (const auto& [path, script] = *layout++; script != nullptr)
+        addStatements(*script, path, input, 0);
+    }
+    if (!plan_.options.entry.empty()) line_.entry = plan_.options.entry;
+    return std::move(line_);
+  }
+
+ private:
+  std::string absolute(llvm::StringRef path) const { return pathIn(plan_.directory, path); }
+  bool isThere(const std::string& path) const {
+    return store_.exists(absolute(path)) || isDue_(absolute(path));
+  }
+
+  /// Null for a file that the build has yet to make.
+  const File* open(const std::string& path) {
+    const std::string full = absolute(path);
+    if (!isDue_(full)) return store_.open(full);
+    if (!llvm::is_contained(line_.due, path)) line_.due.push_back(path);
+    return nullptr;
+  }
+
+  void add(const PlanItem& item, const Input& input) {
+    switch (item.kind) {
+      case PlanItem::Kind::File:
+        if (isThere(item.text))
+          addFile(item.text, input, 0);
+        else
+          line_.absent.push_back({AbsentInput::Kind::File, item.text, item.state, item.arguments});
+        break;
+      case PlanItem::Kind::Library: addLibrary(item.text, input, "", 0); break;
+      case PlanItem::Kind::Defsym:
+        if (const LinkerScript* script = parse(item.text + ";", "--defsym", item.arguments))
+          addStatements(*script, "", input, 0);
+        break;
+      case PlanItem::Kind::GroupStart: addMark(Input::Kind::GroupStart, input); break;
+      case PlanItem::Kind::GroupEnd: addMark(Input::Kind::GroupEnd, input); break;
+      case PlanItem::Kind::LibStart: addMark(Input::Kind::LibStart, input); break;
+      case PlanItem::Kind::LibEnd: addMark(Input::Kind::LibEnd, input); break;
+      case PlanItem::Kind::Script: break;
+    }
+  }
+
+  void addMark(Input::Kind kind, Input input) {
+    input.kind = kind;
+    line_.inputs.push_back(std::move(input));
+  }
+
+  std::optional<std::string> searchFolders(const std::vector<std::string>& names,
+                                           std::vector<std::string>* skipped) {
+    const auto in = [&](const std::vector<std::string>& folders) -> std::optional<std::string> {
+      for (const std::string& folder : folders) {
+        for (const std::string& name : names) {
+          std::string path = pathIn(folder, name);
+          if (!isThere(path)) continue;
+          if (skipped == nullptr || !traits_.skipsOtherTargets || fitsTarget(path)) return path;
+          skipped->push_back(std::move(path));
+        }
+      }
+      return std::nullopt;
+    };
+    if (auto path = in(line_.searchPath)) return path;
+    if (auto path = in(line_.scriptSearchPath)) return path;
+    return in(builtInSearchPath(plan_, line_));
+  }
+
+  bool fitsTarget(const std::string& path) {
+    const File* file = open(path);
+    if (file == nullptr) return true;
+    if (file->kind != File::Kind::Text) return line_.target.fits(file->target());
+    const llvm::StringRef format = file->bytes.split("OUTPUT_FORMAT").second.ltrim(" (\"");
+    return line_.target.fits(targetNamed(format.substr(0, format.find_first_of("\",) "))));
+  }
+
+  void addLibrary(const std::string& name, Input input, const std::string& namedBy, unsigned depth) {
+    if (!traits_.readsRepeatedLibrary && namedBy.empty() && !searched_.insert(name).second) return;
+    std::vector<std::string> skipped;
+    input.wasSearched = true;
+    if (const auto path =
+            searchFolders(libraryFileNames(name, wantsArchivesOnly(plan_, input.state)), &skipped))
+      addFile(*path, input, depth);
+    else
+      line_.absent.push_back(
+          {AbsentInput::Kind::Library, name, input.state, input.arguments, namedBy, std::move(skipped)});
+  }
+
+  void addFile(const std::string& path, Input input, unsigned depth) {
+    input.path = path;
+    if (input.state.rawBinary)
+      input.file = rawFile(path);
+    else
+      input.file = open(path);
+    if (input.file == nullptr) return;
+    if (input.file->kind == File::Kind::Unreadable) {
+      line_.bad.push_back(
+          {BadInput::Kind::Unusable, path, input.file, nullptr, input.file->problem, input.arguments});
+    } else if (input.file->kind != File::Kind::Text) {
+      if (line_.target.machine == 0) line_.target = input.file->target();
+      line_.inputs.push_back(std::move(input));
+    } else if (input.file->bytes.empty()) {
+      line_.emptyFiles.push_back(std::move(input));
+    } else if (depth > kDeepestNesting || line_.scripts.size() > kMostScripts) {
+      if (line_.bad.empty())
+        line_.bad.push_back({BadInput::Kind::Script, path, input.file, nullptr,
+                             path + " names itself as an input", input.arguments});
+    } else if (const LinkerScript* script = parse(input.file->bytes, path, input.arguments)) {
+      addStatements(*script, path, input, depth + 1);
+    }
+  }
+
+  /// `-b binary` wraps a file in an object with three symbols.
+  const File* rawFile(std::string path) {
+    auto file = std::make_shared<File>(File{.kind = File::Kind::Object});
+    Object& object =
+        file->objects.emplace_back(Object{.format = Object::Format::Relocatable, .hasStackNote = true});
+    std::ranges::replace_if(path, [](char c) { return !llvm::isAlnum(c); }, '_');
+    for (const llvm::StringRef end : {"start", "end", "size"})
+      object.symbols.push_back(
+          Symbol{.name = store_.names().intern(message("_binary_{0}_{1}", path, end)),
+                 .kind = end == "size" ? Symbol::Kind::Absolute : Symbol::Kind::Defined});
+    return line_.rawFiles.emplace_back(std::move(file)).get();
+  }
+
+  std::optional<std::string> findScript(const std::string& name) {
+    return isThere(name) ? name : searchFolders({name}, nullptr);
+  }
+
+  const LinkerScript* parse(llvm::StringRef text, const std::string& path, ArgumentRange arguments) {
+    bool isIncomplete = false;
+    auto script = parseLinkerScript(text, path, [&](llvm::StringRef name) -> llvm::Expected<std::string> {
+      const auto found = findScript(name.str());
+      if (!found) line_.absent.push_back({AbsentInput::Kind::OptionFile, name.str(), {}, arguments, path});
+      const File* file = found ? open(*found) : nullptr;
+      isIncomplete |= file == nullptr;
+      return file != nullptr ? file->bytes.str() : "";
+    });
+    const auto refuse = [&](const std::string& why) {
+      line_.bad.push_back(
+          {BadInput::Kind::Script, path, store_.open(absolute(path)), nullptr, why, arguments});
+      return nullptr;
+    };
+    if (!script) return refuse(llvm::toString(script.takeError()));
+    const auto isCommand = [](const ScriptStatement& statement) {
+      return statement.kind != Statement::Input && statement.kind != Statement::GroupStart &&
+             statement.kind != Statement::GroupEnd &&
+             (statement.kind != Statement::Assign || statement.uses.empty());
+    };
+    if (!traits_.readsScriptCommands && path != "--defsym" &&
+        (script->hasSections || llvm::any_of(script->statements, isCommand)))
+      return refuse(message("{0} reads only INPUT, GROUP, VERSION and plain aliases in a script",
+                            linkerTitle(plan_.linker.kind)));
+    return line_.scripts.emplace_back(std::make_shared<LinkerScript>(std::move(*script))).get();
+  }
+
+  const File* openOptionFile(std::string& path, ArgumentRange arguments) {
+    const auto found = findScript(path);
+    if (!found) line_.absent.push_back({AbsentInput::Kind::OptionFile, path, {}, arguments});
+    return found ? open(path = *found) : nullptr;
+  }
+
+  std::pair<std::string, const LinkerScript*> readLayoutScript(const PlanItem& item) {
+    std::string path = item.text;
+    const File* file = openOptionFile(path, item.arguments);
+    const LinkerScript* script = file != nullptr ? parse(file->bytes, path, item.arguments) : nullptr;
+    if (script == nullptr) return {path, nullptr};
+    if (!script->inserts && (script->hasSections || plan_.linker.kind == Linker::Bfd))
+      line_.layoutScript = path;
+    for (const ScriptStatement& statement : script->statements)
+      if (statement.kind == Statement::SearchDir) addSearchFolder(statement.name);
+    return {path, script};
+  }
+
+  void addSearchFolder(const std::string& folder) {
+    if (plan_.options.builtInSearchPath &&
+        !llvm::is_contained(line_.scriptSearchPath, expandSysroot(plan_, folder)))
+      line_.scriptSearchPath.push_back(expandSysroot(plan_, folder));
+  }
+
+  void readOptionFile(const OptionFile& option) {
+    std::string path = option.path;
+    const File* file = openOptionFile(path, option.arguments);
+    if (file == nullptr || option.kind == OptionFile::Kind::Other) return;
+    auto script = parseVersionScript(file->bytes, path);
+    if (!script)
+      line_.bad.push_back({BadInput::Kind::Script, path, file, nullptr, llvm::toString(script.takeError()),
+                           option.arguments});
+    else
+      (option.kind == OptionFile::Kind::VersionScript ? line_.versions : line_.exports).append(*script);
+    line_.hasDynamicList |= option.kind == OptionFile::Kind::DynamicList;
+  }
+
+  void addStatements(const LinkerScript& script, const std::string& path, const Input& named,
+                     unsigned depth) {
+    line_.versions.append(script.versions);
+    const Input inner{.state = named.state, .arguments = named.arguments, .fromScript = true};
+    for (const ScriptStatement& statement : script.statements) {
+      if (statement.kind == Statement::Input)
+        addScriptInput(statement, path, inner, depth);
+      else if (statement.kind == Statement::GroupStart)
+        addMark(Input::Kind::GroupStart, inner);
+      else if (statement.kind == Statement::GroupEnd)
+        addMark(Input::Kind::GroupEnd, inner);
+      else if (statement.kind == Statement::SearchDir)
+        addSearchFolder(statement.name);
+      else if (statement.kind == Statement::Entry)
+        line_.entry = statement.name;
+      else
+        line_.inputs.push_back({Input::Kind::Statement, nullptr, path, named.state, named.arguments,
+                                &statement, false, depth > 0});
+    }
+  }
+
+  void addScriptInput(const ScriptStatement& statement, const std::string& script, Input input,
+                      unsigned depth) {
+    input.state.asNeeded |= statement.asNeeded;
+    const llvm::StringRef name = statement.name;
+    if (name.starts_with("-l")) {
+      addLibrary(name.substr(2).str(), input, script, depth);
+      return;
+    }
+    std::optional<std::string> path = expandSysroot(plan_, name);
+    if (llvm::sys::path::is_absolute(name)) {
+      const std::string& sysroot = plan_.options.sysroot;
+      if (sysroot.size() > 1 && isInside(realPath(absolute(script)), realPath(absolute(sysroot))))
+        path = inSysroot(plan_, name);
+    } else if (const std::string beside = pathIn(folderOf(script), *path);
+               folderOf(script) != "." && isThere(beside)) {
+      path = beside;
+    } else if (std::vector<std::string> skipped; !isThere(*path)) {
+      path = searchFolders({*path}, &skipped);
+      input.wasSearched = true;
+    }
+    if (path && isThere(*path))
+      addFile(*path, input, depth);
+    else
+      line_.absent.push_back(
+          {AbsentInput::Kind::File, path.value_or(name.str()), input.state, input.arguments, script});
+  }
+
+  const Plan& plan_;
+  const Traits& traits_;
+  const FileStore& store_;
+  const DueTest& isDue_;
+  Line line_;
+  std::set<std::string> searched_;
+};
+
+}  // namespace
+
+std::string Input::neededName() const {
+  const llvm::StringRef soname = file->objects.front().soname;
+  if (!soname.empty()) return soname.str();
+  return wasSearched ? fileName(path) : path;
+}
+
+Line locateInputs(const Plan& plan, const FileStore& store, const DueTest& isDue) {
+  return Locator(plan, store, isDue).locate();
+}
+
+}  // namespace linkdoctor

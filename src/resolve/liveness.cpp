@@ -1,0 +1,267 @@
+#include "resolve/liveness.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/host/parallel.h"
+#include "linkdoctor/host/paths.h"
+
+namespace linkdoctor {
+namespace {
+
+using Fate = SectionRule::Fate;
+
+bool isOrIsPartOf(llvm::StringRef name, llvm::StringRef family) {
+  return name.consume_front(family) && (name.empty() || name.starts_with("."));
+}
+
+bool runsAtStartOrExit(const Section& section) {
+  return section.kind == Section::Kind::Initializers || section.name == ".init" || section.name == ".fini" ||
+         section.name == ".jcr" ||
+         llvm::any_of(std::array{".ctors", ".dtors", ".init_array", ".fini_array", ".preinit_array"},
+                      [&](llvm::StringRef family) { return isOrIsPartOf(section.name, family); });
+}
+
+bool isDebugInformation(const Section& section) {
+  return section.name.starts_with(".debug") || section.name.starts_with(".zdebug");
+}
+
+}  // namespace
+
+Liveness::Liveness(const Model& model) : model_(model) {
+  for (const auto& script : model.line.scripts) {
+    for (const SectionRule& rule : script->sectionRules) {
+      rules_.push_back(&rule);
+      discardsSections_ |= rule.fate == Fate::Discarded;
+    }
+  }
+}
+
+Fate Liveness::fateOf(FileIndex file, const Section& section) const {
+  const Participant& participant = model_.result.files[file];
+  std::optional<Fate> first;
+  for (const SectionRule* rule : rules_) {
+    if (!rule->matches(participant.input->path, participant.object->member, section.name)) continue;
+    // The first rule places a section, but any rule can keep it.
+    if (rule->fate == Fate::Kept && first != Fate::Discarded) return Fate::Kept;
+    if (!first) first = rule->fate;
+  }
+  return first.value_or(Fate::Placed);
+}
+
+bool Liveness::isDiscarded(FileIndex file, const Section& section) const {
+  const std::vector<NameId>& groups = model_.objectOf(file).groups;
+  if (section.group != 0 && section.group <= groups.size() &&
+      model_.result.bindings.at(groups[section.group - 1]).groupOwner != file)
+    return true;
+  return section.excluded || (discardsSections_ && fateOf(file, section) == Fate::Discarded);
+}
+
+bool Liveness::isLive(FileIndex file, uint32_t section) {
+  if (!model_.options.gcSections)
+    return !isDiscarded(file, model_.store.sectionsOf(model_.objectOf(file)).sections[section]);
+  if (live_.empty()) collect();
+  return live_[file].test(section);
+}
+
+bool Liveness::isLive(NameId name) {
+  if (!model_.options.gcSections) return true;
+  if (live_.empty()) collect();
+  const Binding& binding = model_.result.bindings.at(name);
+  if (binding.state == Binding::State::Common) return liveCommons_.contains(binding.owner);
+  const PlacedSymbol* symbol = binding.state == Binding::State::Defined && binding.owner != 0
+                                   ? sections_[binding.owner]->global(binding.symbol)
+                                   : nullptr;
+  return symbol == nullptr || symbol->section == 0 || isLive(binding.owner, symbol->section);
+}
+
+NameId Liveness::targetOf(FileIndex file, const Symbol& symbol) const {
+  const bool isWrapped = !symbol.isDefinition() || model_.traits.wrapsDefinitions ||
+                         (model_.plan.linker.kind == Linker::Bfd && model_.result.isDiscarded(file, symbol));
+  return isWrapped ? model_.result.targetOf(symbol) : symbol.key();
+}
+
+void Liveness::forEachRelocation(FileIndex file,
+                                 llvm::function_ref<void(const Section&, const Relocation&)> visit) {
+  const Traits& traits = model_.traits;
+  const LinkOptions& options = model_.options;
+  const std::vector<Section>& sections = model_.store.sectionsOf(model_.objectOf(file)).sections;
+  for (const auto& [index, section] : llvm::enumerate(sections)) {
+    const bool hasUnwindData = !section.exceptionData.empty() || !section.personality.empty();
+    if (section.relocations.empty() && !hasUnwindData) continue;
+    bool counts = false;
+    if (section.allocated)
+      counts = isLive(file, index);
+    else if (isDebugInformation(section))
+      counts = traits.checksDebugSections && !options.stripDebug && !isDiscarded(file, section);
+    else
+      counts = traits.checksDebugSections && (!options.gcSections || traits.checksUnallocatedUnderGc) &&
+               !isDiscarded(file, section);
+    if (counts)
+      for (const Relocation& relocation : section.relocations) visit(section, relocation);
+    if (counts || (traits.keepsAllUnwindData && !isDiscarded(file, section)))
+      for (const Relocation& relocation : section.personality) visit(section, relocation);
+  }
+}
+
+bool Liveness::isRoot(FileIndex file, const Section& section) const {
+  if (section.retained || (section.kind == Section::Kind::Note && section.group == 0)) return true;
+  if (!rules_.empty() && fateOf(file, section) == Fate::Kept) return true;
+  // GNU ld keeps the start-up sections only because its built-in script says so.
+  const bool onlyByScript = model_.plan.linker.kind == Linker::Bfd && !model_.line.layoutScript.empty();
+  if (!onlyByScript && runsAtStartOrExit(section)) return true;
+  return model_.traits.namedSections == Traits::NamedSections::Kept &&
+         !model_.options.startStopGc.value_or(false) &&
+         llvm::is_contained(model_.objectOf(file).identifierSections, section.name);
+}
+
+bool Liveness::isExported(NameId name) const {
+  const Binding& binding = model_.result.bindings.at(name);
+  const auto isListed = [&] {
+    if (model_.options.exported.empty() && model_.line.exports.patterns.empty()) return false;
+    const llvm::StringRef text = model_.text(name);
+    return model_.line.exports.match(text) != nullptr ||
+           llvm::any_of(model_.options.exported,
+                        [&](const std::string& pattern) { return matchesGlob(pattern, text); });
+  };
+  // These two hide what libraries use only after they have collected.
+  const Linker linker = model_.plan.linker.kind;
+  if (model_.traits.orderMatters && (binding.byLibrary ? !model_.isHidden(name) : binding.inLibrary))
+    return true;
+  // mold exports whatever a version script gives a version, from a program too.
+  const bool hasVersion = linker == Linker::Mold && model_.line.versions.match(model_.text(name)) != nullptr;
+  return (exportsAll_ || hasVersion || binding.byLibrary || binding.inLibrary || isListed()) &&
+         !model_.isLocalized(name);
+}
+
+std::vector<NameId> Liveness::rootNames() const {
+  const LinkOptions& options = model_.options;
+  std::vector<std::string> names{model_.line.entry.empty() ? "_start" : model_.line.entry};
+  llvm::append_range(names, llvm::concat<const std::string>(options.undefined, options.required));
+  if (model_.traits.keepsInitFunction) names.insert(names.end(), {options.init, options.fini});
+  for (const Input& input : model_.line.inputs) {
+    if (input.statement == nullptr) continue;
+    const ScriptStatement& statement = *input.statement;
+    if (statement.kind == ScriptStatement::Kind::Extern) names.push_back(statement.name);
+    const bool isActive = statement.kind != ScriptStatement::Kind::Provide ||
+                          model_.result.bindings.at(model_.id(statement.name)).scripted;
+    if (isActive && model_.traits.keepsDefsymTarget) llvm::append_range(names, statement.uses);
+  }
+  std::vector<NameId> ids;
+  ids.reserve(names.size());
+  for (const std::string& name : names) ids.push_back(model_.id(name));
+  return ids;
+}
+
+void Liveness::collect() {
+  const Resolution& result = model_.result;
+  const LinkOptions& options = model_.options;
+  exportsAll_ = options.kind == OutputKind::Shared || options.keepExported ||
+                (options.exportDynamic && model_.exportsOnRequest());
+  sections_.resize(result.files.size());
+  live_.resize(result.files.size());
+  companions_.resize(result.files.size());
+  inParallel(result.loadOrder.size(), [&](size_t i) {
+    const FileIndex file = result.loadOrder[i];
+    if (model_.objectOf(file).isShared()) return;
+    sections_[file] = &model_.store.sectionsOf(model_.objectOf(file));
+    live_[file].resize(sections_[file]->sections.size());
+  });
+  const bool followsBoundaries =
+      !options.startStopGc.value_or(model_.traits.namedSections == Traits::NamedSections::Collected);
+  for (const FileIndex file : result.loadOrder)
+    for (const llvm::StringRef section : model_.objectOf(file).identifierSections)
+      if (followsBoundaries || section.starts_with("__libc_"))
+        for (const char* prefix : {"__start_", "__stop_"})
+          boundaries_[model_.id(prefix + section.str())] = section;
+
+  for (const FileIndex file : result.loadOrder)
+    if (sections_[file] != nullptr) markRoots(file);
+  for (const NameId name : rootNames()) markName(name);
+  while (!work_.empty()) {
+    const auto [file, section] = work_.back();
+    work_.pop_back();
+    visit(file, section);
+  }
+}
+
+void Liveness::markRoots(FileIndex file) {
+  const std::vector<Section>& sections = sections_[file]->sections;
+  llvm::DenseMap<uint32_t, uint32_t> lastOfGroup;
+  for (const auto& [index, section] : llvm::enumerate(sections)) {
+    if (!section.allocated || isDiscarded(file, section)) continue;
+    if (section.linkedTo != 0)
+      companions_[file][section.linkedTo].push_back(index);
+    else if (isRoot(file, section))
+      mark(file, index);
+    if (section.group != 0 && model_.traits.groupLivesWhole) {
+      if (const uint32_t last = std::exchange(lastOfGroup[section.group], index); last != 0) {
+        companions_[file][last].push_back(index);
+        companions_[file][index].push_back(last);
+      }
+    }
+    if (!model_.traits.keepsAllUnwindData) continue;
+    follow(file, section.personality);
+    if (section.group == 0 || !model_.traits.groupLivesWhole) follow(file, section.exceptionData);
+  }
+  const Object& object = model_.objectOf(file);
+  for (const Symbol& symbol : model_.symbolsOf(file)) {
+    // What LTO code uses cannot be told apart by section.
+    if (object.isIr() && !symbol.isDefinition()) markName(targetOf(file, symbol));
+    if (symbol.isDefinition() && model_.result.bindings.at(symbol.key()).owner == file &&
+        isExported(symbol.key()))
+      markName(symbol.key());
+  }
+}
+
+void Liveness::mark(FileIndex file, uint32_t section) {
+  if (section == 0 || section >= live_[file].size() || live_[file].test(section) ||
+      isDiscarded(file, sections_[file]->sections[section]))
+    return;
+  live_[file].set(section);
+  work_.emplace_back(file, section);
+}
+
+void Liveness::markName(NameId name) {
+  const Binding& binding = model_.result.bindings.at(name);
+  if (binding.scripted) {
+    // An alias lies in the section of what it names.
+    if (liveAliases_.insert(name).second)
+      for (const Input& input : model_.line.inputs)
+        if (input.statement != nullptr && model_.id(input.statement->name) == name)
+          for (const std::string& use : input.statement->uses) markName(model_.id(use));
+  } else if (binding.state == Binding::State::Defined && binding.owner != 0) {
+    if (const PlacedSymbol* symbol = sections_[binding.owner]->global(binding.symbol))
+      mark(binding.owner, symbol->section);
+  } else if (binding.state == Binding::State::Common) {
+    liveCommons_.insert(binding.owner);
+  } else if (const auto boundary = boundaries_.find(name); boundary != boundaries_.end()) {
+    const llvm::StringRef wanted = boundary->second;
+    boundaries_.erase(boundary);
+    for (const FileIndex file : model_.result.loadOrder)
+      if (llvm::is_contained(model_.objectOf(file).identifierSections, wanted))
+        for (const auto& [index, section] : llvm::enumerate(sections_[file]->sections))
+          if (section.name == wanted) mark(file, index);
+  }
+}
+
+void Liveness::follow(FileIndex file, llvm::ArrayRef<Relocation> relocations) {
+  const Sections& all = *sections_[file];
+  for (const Relocation& relocation : relocations) {
+    if (relocation.symbol < all.firstGlobal)
+      mark(file, all.symbols[relocation.symbol].section);
+    else
+      markName(targetOf(file, model_.objectOf(file).symbols[relocation.symbol - all.firstGlobal]));
+  }
+}
+
+void Liveness::visit(FileIndex file, uint32_t section) {
+  const Section& own = sections_[file]->sections[section];
+  if (!own.allocated) return;
+  follow(file, own.relocations);
+  follow(file, own.exceptionData);
+  follow(file, own.personality);
+  if (const auto others = companions_[file].find(section); others != companions_[file].end())
+    for (const uint32_t other : others->second) mark(file, other);
+}
+
+}  // namespace linkdoctor

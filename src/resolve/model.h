@@ -1,0 +1,128 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "linkdoctor/resolve/resolution.h"
+#include "linkdoctor/resolve/traits.h"
+
+namespace linkdoctor {
+
+/// One link in progress. A subclass is one linker's way to select files and definitions.
+class Model {
+ public:
+  using State = Binding::State;
+
+  Model(const Plan& plan, const Line& line, const FileStore& store);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  virtual ~Model() = default;
+
+  /// Loads files and binds names.
+  virtual void select() = 0;
+  /// Decides which shared libraries are kept, where that waits for the scripts' symbols.
+  virtual void keepLibraries() {}
+  /// Whether a relocation against this symbol, whose name is not defined, is an error.
+  virtual bool failsInObject(const Binding& binding, const Symbol& /*symbol*/) const { return !binding.weak; }
+  /// The same for a shared library's strong reference.
+  virtual bool failsInLibrary(const Binding& binding, FileIndex library) const = 0;
+  /// Whether it is an error that a library needs this symbol, which the program does not export.
+  virtual bool failsIfNotExported(NameId /*name*/, FileIndex /*library*/, bool /*isLive*/) const {
+    return false;
+  }
+  /// The name that a shared library's undefined symbol stands for.
+  virtual NameId targetInLibrary(const Symbol& symbol) const { return result.targetOf(symbol); }
+  /// Whether a thread-local symbol may not share its name with this ordinary one.
+  virtual bool clashesWithThreadLocal(const Symbol& /*symbol*/) const { return true; }
+  /// Whether a script's expression can use a symbol that only a shared library defines.
+  virtual bool givesAddressTo(NameId /*name*/) const { return false; }
+  /// Whether `--export-dynamic` takes effect.
+  virtual bool exportsOnRequest() const { return true; }
+  /// Whether, under `--gc-sections`, only live code keeps an `--as-needed` library.
+  virtual bool dropsLibrariesOfDeadCode() const { return false; }
+
+  bool reportsObjects() const;
+  bool reportsLibraries() const;
+  bool isDynamic() const;
+  /// Whether the output keeps a definition to itself.
+  bool isLocalized(NameId name) const;
+  /// By its visibility, or by `--exclude-libs`.
+  bool isHidden(NameId name) const;
+  bool isExcluded(FileIndex file) const;
+  bool isLocalizedByScript(NameId name) const;
+  /// Whether every DT_NEEDED of a library is on the line.
+  bool hasAllDependencies(FileIndex library) const;
+
+  NameId id(llvm::StringRef name) const { return store.names().intern(name); }
+  llvm::StringRef text(NameId name) const { return store.names().text(name); }
+  const Object& objectOf(FileIndex file) const { return *result.files[file].object; }
+  /// The files of `line.inputs[input]`, as a range of indexes.
+  std::pair<FileIndex, FileIndex> filesOf(size_t input) const {
+    return {firstFile_[input], firstFile_[input + 1]};
+  }
+  /// Its symbols as this linker sees them, which are none if it cannot read them.
+  llvm::ArrayRef<Symbol> symbolsOf(FileIndex file) const;
+  bool canRead(const Object& object) const;
+
+  void admit(FileIndex file, NameId wanted = 0);
+  void claimGroups(FileIndex file);
+  /// Notes a name among those to check at the end.
+  Binding& mention(NameId name) {
+    Binding& binding = result.bindings[name];
+    if (!binding.listed) result.referenced.push_back(name);
+    binding.listed = true;
+    return binding;
+  }
+  /// Notes an object's symbol, of any kind, for its visibility and type.
+  void noteAttributes(Binding& binding, NameId name, const Symbol& symbol) {
+    if (symbol.visibility != Symbol::Visibility::Default) binding.nonDefault = true;
+    if (symbol.visibility == Symbol::Visibility::Hidden) binding.hidden = true;
+    noteType(binding, name, symbol);
+  }
+  void noteType(Binding& binding, NameId name, const Symbol& symbol) {
+    const bool isThreadLocal = symbol.type == Symbol::Type::ThreadLocal;
+    if (isThreadLocal ? binding.notThreadLocal : binding.threadLocal) mixedNames.push_back(name);
+    if (isThreadLocal)
+      binding.threadLocal = true;
+    else
+      binding.notThreadLocal = true;
+  }
+  void bind(Binding& binding, State state, FileIndex file, const Symbol& symbol) const {
+    binding.state = state;
+    binding.owner = file;
+    binding.symbol = static_cast<uint32_t>(&symbol - objectOf(file).symbols.data());
+    binding.weak = symbol.weak;
+  }
+  static void bindToLinker(Binding& binding);
+  const Symbol& definition(const Binding& binding) const {
+    return objectOf(binding.owner).symbols[binding.symbol];
+  }
+  /// Notes that `file` defines a name strongly that already has a strong definition.
+  void duplicate(NameId name, const Binding& binding, FileIndex file, const Symbol& symbol);
+
+  const Plan& plan;
+  const LinkOptions& options;
+  const Line& line;
+  const FileStore& store;
+  const Traits& traits;
+  Resolution result;
+  std::vector<NameId> expressionUses;  ///< The names that scripts and `--defsym` cannot do without.
+  std::vector<NameId> mixedNames;      ///< Thread-local in one file and not in another.
+
+ private:
+  std::vector<FileIndex> firstFile_;
+};
+
+/// Calls `visit` with each name that a definition answers to.
+template <typename Visit>
+void forEachName(const Symbol& symbol, Visit visit) {
+  visit(symbol.key());
+  if (symbol.defaultVersion && symbol.versioned != 0) visit(symbol.versioned);
+}
+
+std::unique_ptr<Model> makeBfdModel(const Plan& plan, const Line& line, const FileStore& store);
+std::unique_ptr<Model> makeGoldModel(const Plan& plan, const Line& line, const FileStore& store);
+std::unique_ptr<Model> makeLldModel(const Plan& plan, const Line& line, const FileStore& store);
+std::unique_ptr<Model> makeMoldModel(const Plan& plan, const Line& line, const FileStore& store);
+
+}  // namespace linkdoctor

@@ -1,0 +1,84 @@
+#include "resolve/scanning_model.h"
+
+namespace linkdoctor {
+
+size_t ScanningModel::endOfGroup(size_t start) const {
+  size_t open = 0;
+  for (size_t at = start; at < line.inputs.size(); ++at) {
+    const Input::Kind kind = line.inputs[at].kind;
+    if (kind == Input::Kind::GroupStart || kind == Input::Kind::LibStart) ++open;
+    if ((kind == Input::Kind::GroupEnd || kind == Input::Kind::LibEnd) && --open == 0) return at;
+  }
+  return line.inputs.size();
+}
+
+void ScanningModel::scan(size_t begin, size_t end, bool again) {
+  for (size_t at = begin; at < end; ++at) {
+    const Input& input = line.inputs[at];
+    const auto [first, last] = filesOf(at);
+    if (input.kind == Input::Kind::GroupStart) {
+      const size_t close = endOfGroup(at);
+      size_t before = 0;
+      bool isRepeat = again;
+      do {
+        before = references_;
+        scan(at + 1, close, std::exchange(isRepeat, true));
+      } while (references_ != before);
+      at = close;
+    } else if (input.kind == Input::Kind::LibStart) {
+      // The objects between the marks act as one archive.
+      const size_t close = endOfGroup(at);
+      if (!again) scanMembers(first, filesOf(close - 1).second);
+      at = close;
+    } else if (input.kind == Input::Kind::Statement) {
+      if (!again) addStatement(*input.statement);
+    } else if (input.isArchive() && !input.state.wholeArchive) {
+      if (input.file->hasIndex) scanMembers(first, last);
+    } else {
+      for (FileIndex file = first; file < last; ++file) load(file, 0, again);
+    }
+  }
+}
+
+void ScanningModel::load(FileIndex file, NameId wanted, bool again) {
+  if (result.files[file].loaded) return;
+  if (objectOf(file).isShared()) {
+    addLibrary(file, again);
+    return;
+  }
+  admit(file, wanted);
+  claimGroups(file);
+  addObject(file);
+}
+
+NameId ScanningModel::wantedOf(FileIndex member) const {
+  for (const Symbol& symbol : objectOf(member).indexEntries()) {
+    if (!symbol.isDefinition()) continue;
+    NameId name = symbol.key();
+    // `f@@V` answers to `f@V`, and to `f` only if nothing has named that.
+    if (symbol.defaultVersion && symbol.versioned != 0 &&
+        result.bindings.at(symbol.versioned).state != State::Unseen)
+      name = symbol.versioned;
+    const Binding& binding = result.bindings.at(name);
+    if (binding.state != State::Defined && (binding.state != State::Unseen || binding.demanded) &&
+        wants(binding, name, member))
+      return name;
+  }
+  return 0;
+}
+
+void ScanningModel::scanMembers(FileIndex begin, FileIndex end) {
+  for (bool isDue = true; isDue;) {
+    isDue = false;
+    for (FileIndex member = begin; member < end; ++member) {
+      if (result.files[member].loaded) continue;
+      const NameId wanted = wantedOf(member);
+      if (wanted == 0 && result.files[member].optional) continue;
+      const size_t before = references_;
+      load(member, wanted, false);
+      isDue |= references_ != before || (rescansAfterAnyMember() && result.files[member].loaded);
+    }
+  }
+}
+
+}  // namespace linkdoctor

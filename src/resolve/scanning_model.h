@@ -1,0 +1,38 @@
+#pragma once
+
+#include "resolve/model.h"
+
+namespace linkdoctor {
+
+/// What GNU ld and gold share: one pass from left to right, in which an archive serves only the
+/// references made so far, and a group is read until nothing new is asked for.
+class ScanningModel : public Model {
+ public:
+  using Model::Model;
+
+ protected:
+  void scanLine() { scan(0, line.inputs.size(), false); }
+
+  virtual void addObject(FileIndex file) = 0;
+  /// `again` is set on the later passes over a group.
+  virtual void addLibrary(FileIndex file, bool again) = 0;
+  virtual void addStatement(const ScriptStatement& statement) = 0;
+  /// Whether an index entry of `member`, whose name has this binding, makes the linker load it.
+  virtual bool wants(const Binding& binding, NameId name, FileIndex member) const = 0;
+  /// Whether any extraction, rather than only a new reference, earns an archive another pass.
+  virtual bool rescansAfterAnyMember() const = 0;
+
+  /// Called when a name becomes strongly undefined.
+  void noteNewReference() { ++references_; }
+
+ private:
+  void scan(size_t begin, size_t end, bool again);
+  size_t endOfGroup(size_t start) const;
+  void scanMembers(FileIndex begin, FileIndex end);
+  NameId wantedOf(FileIndex member) const;
+  void load(FileIndex file, NameId wanted, bool again);
+
+  size_t references_ = 0;
+};
+
+}  // namespace linkdoctor

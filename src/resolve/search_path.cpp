@@ -1,0 +1,77 @@
+#include "resolve/search_path.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/resolve/traits.h"
+
+namespace linkdoctor {
+
+std::string inSysroot(const Plan& plan, llvm::StringRef path) {
+  return (llvm::StringRef(plan.options.sysroot).rtrim('/') + path).str();
+}
+
+std::string expandSysroot(const Plan& plan, llvm::StringRef path) {
+  const bool isPrefixed = traitsOf(plan.linker.kind).expandsSysroot &&
+                          (path.consume_front("=") || path.consume_front("$SYSROOT"));
+  return isPrefixed ? inSysroot(plan, path) : path.str();
+}
+
+std::optional<LinkerScript> builtInScript(const Plan& plan, const Line& line) {
+  if (!line.layoutScript.empty()) return std::nullopt;
+  const llvm::StringRef text =
+      plan.linker.builtInScript(plan.options.emulation, plan.options.kind == OutputKind::Shared);
+  if (text.empty()) return std::nullopt;
+  return llvm::expectedToOptional(parseLinkerScript(text, "the built-in script", [](llvm::StringRef name) {
+    return llvm::Expected<std::string>(failure("cannot include {0}", name));
+  }));
+}
+
+bool wantsArchivesOnly(const Plan& plan, const InputState& state) {
+  return state.staticOnly || (plan.options.isStatic && traitsOf(plan.linker.kind).staticIsGlobal) ||
+         (plan.options.kind == OutputKind::Relocatable && traitsOf(plan.linker.kind).orderMatters);
+}
+
+std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line) {
+  std::vector<std::string> folders;
+  if (!plan.options.builtInSearchPath) return folders;
+  if (plan.linker.kind == Linker::Gold) {
+    const std::string triple =
+        llvm::StringRef(fileName(realPath(plan.linker.path))).rsplit("-ld").first.str();
+    for (const std::string& folder :
+         {"/lib/" + triple, "/usr/lib/" + triple, std::string("/lib"), std::string("/usr/lib")})
+      folders.push_back(inSysroot(plan, folder));
+  } else if (const auto script = builtInScript(plan, line)) {
+    for (const ScriptStatement& statement : script->statements)
+      if (statement.kind == ScriptStatement::Kind::SearchDir)
+        folders.push_back(expandSysroot(plan, statement.name));
+  }
+  return folders;
+}
+
+std::vector<std::string> libraryFileNames(llvm::StringRef name, bool staticOnly) {
+  if (name.consume_front(":")) return {name.str()};
+  const std::string stem = "lib" + name.str();
+  if (staticOnly) return {stem + ".a"};
+  return {stem + ".so", stem + ".a"};
+}
+
+std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store) {
+  std::vector<std::string> paths;
+  const auto search = [&](const PlanItem& item) {
+    const std::vector<std::string> names = libraryFileNames(item.text, wantsArchivesOnly(plan, item.state));
+    for (const std::string& folder : plan.options.searchPath)
+      for (const std::string& name : names)
+        if (std::string path = pathIn(plan.directory, pathIn(folder, name)); store.exists(path)) return path;
+    return std::string();
+  };
+  for (const PlanItem& item : plan.items) {
+    if (item.state.rawBinary) continue;
+    if (item.kind == PlanItem::Kind::File) paths.push_back(pathIn(plan.directory, item.text));
+    if (item.kind == PlanItem::Kind::Library) paths.push_back(search(item));
+  }
+  return paths;
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,158 @@
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "linkdoctor/host/message.h"
+#include "resolve/checks.h"
+
+namespace linkdoctor {
+namespace {
+
+using State = Binding::State;
+
+class UndefinedCheck {
+ public:
+  UndefinedCheck(Model& model, Liveness& liveness)
+      : model_(model), liveness_(liveness), result_(model.result) {}
+
+  void run() {
+    for (const auto& [index, symbol] : llvm::enumerate(result_.unresolved)) entries_[symbol.name] = index;
+    const bool isOpen = !entries_.empty() || llvm::any_of(result_.referenced, [&](NameId name) {
+      const Binding& binding = result_.bindings.at(name);
+      return !isMet(binding) && (binding.byObjectStrongly || binding.byLibraryStrongly || !binding.weak) &&
+             mayFail(binding, name);
+    });
+    if (isOpen)
+      for (const FileIndex file : result_.loadOrder) {
+        if (model_.objectOf(file).isShared())
+          checkLibrary(file);
+        else
+          checkObject(file);
+      }
+    for (const std::string& name : model_.options.required)
+      if (!result_.bindings.at(model_.id(name)).isDefined()) report(model_.id(name), 0, false);
+    for (const NameId name : model_.expressionUses)
+      if (const Binding& binding = result_.bindings.at(name);
+          !binding.isInOutput() && !(binding.isDefined() && model_.givesAddressTo(name)))
+        report(name, 0, false);
+
+    if (result_.unresolved.empty()) return;
+    if (llvm::any_of(result_.loadOrder,
+                     [&](FileIndex file) { return model_.objectOf(file).namesLibraries; }) &&
+        model_.traits.readsBitcode)
+      result_.unmodelled.emplace_back(
+          "an object names libraries with #pragma comment(lib), which is not modelled");
+  }
+
+ private:
+  static bool isMet(const Binding& binding) {
+    return binding.isInOutput() || (binding.isDefined() && !binding.hidden);
+  }
+
+  bool isTolerated(NameId name) const {
+    return !model_.options.ignored.empty() && llvm::is_contained(model_.options.ignored, model_.text(name));
+  }
+
+  bool onlyWarns() const { return model_.options.onlyWarn && !model_.options.fatalWarnings; }
+
+  /// Whether an object may not leave this name undefined.
+  bool objectsMustResolve(const Binding& binding, NameId name) const {
+    if (binding.nonDefault && model_.traits.hiddenMustBeDefined)
+      return !onlyWarns() || model_.plan.linker.kind != Linker::Gold;
+    if (model_.reportsObjects() && !onlyWarns()) return !isTolerated(name);
+    return model_.traits.versionedMustBeDefined &&
+           (model_.plan.linker.kind == Linker::Lld ? model_.text(name).contains('@')
+                                                   : isVersionedInLibrary(name));
+  }
+
+  bool isVersionedInLibrary(NameId name) const {
+    return model_.options.kind == OutputKind::Shared && model_.text(name).contains('@');
+  }
+
+  bool librariesMustResolve() const {
+    return model_.reportsLibraries() && !(onlyWarns() && model_.traits.warningCoversLibraries);
+  }
+
+  bool mayFail(const Binding& binding, NameId name) const {
+    return (binding.byLibraryStrongly && librariesMustResolve()) || objectsMustResolve(binding, name);
+  }
+
+  void report(NameId name, FileIndex referrer, bool inIr) {
+    const auto [entry, isNew] = entries_.try_emplace(name, result_.unresolved.size());
+    if (isNew) result_.unresolved.push_back({.name = name, .onlyInIr = true});
+    Unresolved& symbol = result_.unresolved[entry->second];
+    symbol.onlyInIr &= inIr;
+    if (referrer != 0 && (symbol.referrers.empty() || symbol.referrers.back() != referrer))
+      symbol.referrers.push_back(referrer);
+  }
+
+  bool isIndirect(NameId name) const {
+    const auto entry = entries_.find(name);
+    return entry != entries_.end() && result_.unresolved[entry->second].cause == Unresolved::Cause::Indirect;
+  }
+
+  void checkObject(FileIndex file) {
+    const Object& object = model_.objectOf(file);
+    const bool isIr =
+        object.isIr() || (object.hasFatLto && model_.options.gccPlugin && model_.traits.loadsPlugins);
+    llvm::SmallDenseSet<uint32_t> doubtful;
+    for (const auto& [index, symbol] : llvm::enumerate(model_.symbolsOf(file))) {
+      const NameId name = liveness_.targetOf(file, symbol);
+      const Binding& binding = result_.bindings.at(name);
+      if (isMet(binding)) {
+        if (binding.state == State::Shared && !symbol.weak && result_.files[binding.owner].indirect &&
+            isIndirect(name))
+          report(name, file, false);
+        continue;
+      }
+      if (!model_.failsInObject(binding, symbol) || !objectsMustResolve(binding, name) || isRelaxedAway(name))
+        continue;
+      if (object.isIr() || (symbol.surelyUsed && !liveness_.mayDropPlainSections()) ||
+          failsUnused(binding, name))
+        report(name, file, isIr);
+      else
+        doubtful.insert(index);
+    }
+    if (doubtful.empty()) return;
+    const uint32_t firstGlobal = model_.store.sectionsOf(object).firstGlobal;
+    liveness_.forEachRelocation(file, [&](const Section&, const Relocation& relocation) {
+      if (const uint32_t index = relocation.symbol - firstGlobal;
+          relocation.symbol >= firstGlobal && doubtful.erase(index))
+        report(liveness_.targetOf(file, object.symbols[index]), file, isIr);
+    });
+  }
+
+  /// GNU ld refuses to write an undefined symbol that is hidden or has a version, used or not.
+  bool failsUnused(const Binding& binding, NameId name) const {
+    return model_.plan.linker.kind == Linker::Bfd && (binding.nonDefault || isVersionedInLibrary(name)) &&
+           !model_.options.gcSections && !binding.discarded;
+  }
+
+  /// In a program, the calls that fetch a thread-local address are rewritten to need no function.
+  bool isRelaxedAway(NameId name) const {
+    if (!model_.options.isProgram() && model_.plan.linker.kind != Linker::Gold) return false;
+    const llvm::StringRef text = model_.text(name);
+    return text == "__tls_get_addr" || text == "___tls_get_addr";
+  }
+
+  void checkLibrary(FileIndex file) {
+    if (!librariesMustResolve()) return;
+    for (const Symbol& symbol : model_.symbolsOf(file)) {
+      if (symbol.isDefinition() || symbol.weak) continue;
+      const NameId name = model_.targetInLibrary(symbol);
+      const Binding& binding = result_.bindings.at(name);
+      if (!binding.isDefined() && !isTolerated(name) && model_.failsInLibrary(binding, file))
+        report(name, file, false);
+    }
+  }
+
+  Model& model_;
+  Liveness& liveness_;
+  Resolution& result_;
+  llvm::DenseMap<NameId, size_t> entries_;
+};
+
+}  // namespace
+
+void checkUndefined(Model& model, Liveness& liveness) { UndefinedCheck(model, liveness).run(); }
+
+}  // namespace linkdoctor

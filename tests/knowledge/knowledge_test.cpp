@@ -1,0 +1,81 @@
+#include "linkdoctor/knowledge/knowledge.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "linkdoctor/binary/file_store.h"
+#include "linkdoctor/host/paths.h"
+#include "sandbox.h"
+
+namespace linkdoctor {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+
+std::string errorOf(const std::string& text) {
+  const Sandbox sandbox;
+  sandbox.write("mine.json", text);
+  return llvm::toString(loadKnowledge({sandbox.path()}).takeError());
+}
+
+TEST(Knowledge, AFileIsValidatedOnLoad) {
+  EXPECT_EQ(errorOf(R"({"version": 1, /* none yet */ "libraries": []})"), "");
+  EXPECT_THAT(errorOf("{\"version\": 1,\n}"), HasSubstr("mine.json: parse error at line 2"));
+  EXPECT_THAT(errorOf("{}"), EndsWith("mine.json: it must be an object with \"version\": 1"));
+  EXPECT_THAT(errorOf(R"({"version": 2})"),
+              EndsWith("its version 2 needs a newer linkdoctor; this one reads up to 1"));
+  EXPECT_THAT(errorOf(R"({"version": 1, "libraries": [{"symbols": "a*"}]})"),
+              EndsWith("libraries[0].name is required"));
+  EXPECT_THAT(errorOf(R"({"version": 1, "libraries": [{"name": "a", "symbols": [1]}]})"),
+              EndsWith("libraries[0].symbols must be a list of strings"));
+  EXPECT_THAT(errorOf(R"({"version": 1, "libraries": [{"name": "a", "symbols": "a", "lnk": "-la"}]})"),
+              EndsWith("libraries[0].lnk is not a known field"));
+}
+
+TEST(Knowledge, AUsersRuleAdvisesOnALibraryThatIsNotInstalled) {
+  const Sandbox sandbox;
+  sandbox.write("rules/acme.json",
+                R"({"version": 1, "libraries": [{"name": "Acme", "symbols": ["acme_*"], "link": ["-lacme"],
+    "cmake_package": "Acme", "cmake_target": "Acme::acme", "debian": "libacme-dev"}]})");
+  sandbox.mustRun(
+      "echo 'int acme_start(void); int main(void){return acme_start();}' | gcc -xc -c - -o main.o");
+  const nlohmann::json finding = sandbox.analyze("--rules rules -- gcc main.o")["findings"][0];
+  EXPECT_EQ(finding["rule"], "missing-library");
+  for (const char* advice : {"libacme-dev", "find_package(Acme REQUIRED)", "Acme::acme", "-lacme"})
+    EXPECT_THAT(finding["help"].dump(), HasSubstr(advice));
+}
+
+/// Each pattern of an entry must fit some symbol of the real library, and the entry must be the first that
+/// does.
+TEST(Knowledge, EntriesFitTheInstalledLibraries) {
+  const Sandbox sandbox;
+  const Knowledge knowledge = llvm::cantFail(loadKnowledge({}));
+  const FileStore store;
+  size_t checked = 0;
+  for (const KnownLibrary& library : knowledge.libraries) {
+    if (library.kind != KnownLibrary::Kind::Library || library.link.empty()) continue;
+    const std::string stem = "lib" + library.link.front().substr(2);
+    const File* file = nullptr;
+    for (const char* end : {".a", ".so"})
+      if (const File* found =
+              store.open(llvm::StringRef(sandbox.mustRun("gcc -print-file-name=" + stem + end)).trim());
+          found != nullptr && !found->objects.empty())
+        file = found;
+    if (file == nullptr) continue;
+    ++checked;
+    std::vector<llvm::StringRef> owned;
+    for (const Object& object : file->objects)
+      for (const Symbol& symbol : object.symbols)
+        if (const llvm::StringRef name = store.names().text(symbol.name);
+            symbol.isDefinition() && knowledge.supplierOf(name) == &library)
+          owned.push_back(name);
+    EXPECT_FALSE(owned.empty()) << library.name;
+    for (const std::string& pattern : library.symbols)
+      EXPECT_TRUE(llvm::any_of(owned, [&](llvm::StringRef name) { return matchesGlob(pattern, name); }))
+          << library.name << ": " << pattern;
+  }
+  EXPECT_GE(checked, 5U);
+}
+
+}  // namespace
+}  // namespace linkdoctor

@@ -1,0 +1,160 @@
+#include "oracle/agreement.h"
+
+#include <random>
+#include <unistd.h>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "linkdoctor/cli/analysis.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/parallel.h"
+#include "oracle/real_outcome.h"
+
+namespace linkdoctor::oracle {
+namespace {
+
+constexpr size_t kOrdersSampled = 12;
+
+struct Trial {
+  RealOutcome real;
+  bool hasFix = false;
+  std::string kind;  ///< Of the disagreement; empty if there is none.
+  std::string detail;
+};
+
+template <typename List>
+std::string joined(const List& list) {
+  return "[" + llvm::join(list, " ") + "]";
+}
+
+class Referee {
+ public:
+  explicit Referee(const Campaign& campaign)
+      : campaign_(campaign),
+        toolchain_(environmentFrom(environ)),
+        knowledge_(llvm::cantFail(loadKnowledge({}))) {}
+
+  Trial compare(const Scenario& scenario) const {
+    const TemporaryFolder folder = llvm::cantFail(TemporaryFolder::create());
+    writeFiles(scenario, folder.path());
+    const FileStore store;
+    const std::vector<std::string> command = commandOf(scenario, campaign_.program);
+    auto build = llvm::expectedToOptional(buildOfCommand(command, folder.path()));
+    if (!build) return {};
+    const LinkReport model =
+        llvm::cantFail(analyze(*build, {.traces = true}, {toolchain_, knowledge_, catalog_, store}))
+            .links.front();
+
+    if (model.reason.starts_with("it names no input")) return {};
+
+    Trial trial{runRealLinker(scenario, campaign_.linker, invocation(command, folder.path())),
+                model.fix.has_value()};
+    const RealOutcome& real = trial.real;
+    const auto differs = [&](const char* kind, const std::string& ours, const std::string& theirs) {
+      if (trial.kind.empty() && ours != theirs && !real.crashed) {
+        trial.kind = kind;
+        trial.detail = message("the model says {0}, the linker {1}", ours, theirs);
+      }
+    };
+    differs("verdict", verdictName(model.verdict).str() + model.reason, real.links ? "links" : "fails");
+    if (real.unresolved) differs("unresolved", joined(model.unresolved), joined(*real.unresolved));
+    if (real.extracted)
+      differs("extracted", joined(membersAmong(scenario, model.extracted)), joined(*real.extracted));
+    if (real.needed)
+      differs("needed", joined(std::set(model.needed.begin(), model.needed.end())),
+              joined(std::set(real.needed->begin(), real.needed->end())));
+    if (model.fix) {
+      const Completion done = run({"/bin/sh", "-c", model.fix->command}, folder.path());
+      differs("fix", "that this links: " + model.fix->command,
+              done.status == 0 ? "that this links: " + model.fix->command : done.output);
+    } else if (!real.links && trial.kind.empty()) {
+      differs("no fix", "", orderThatLinks(scenario, folder.path(), store));
+    }
+    return trial;
+  }
+
+  /// Cuts a scenario down for as long as it disagrees in the same way.
+  std::string explain(Scenario scenario, Trial trial) const {
+    for (size_t next = 0, failed = 0;;) {
+      std::vector<Scenario> smaller = simplificationsOf(scenario);
+      if (failed >= smaller.size()) break;
+      next %= smaller.size();
+      if (Trial again = compare(smaller[next]);
+          again.kind == trial.kind && again.real.links == trial.real.links) {
+        scenario = std::move(smaller[next]);
+        trial = std::move(again);
+        failed = 0;
+      } else {
+        ++next;
+        ++failed;
+      }
+    }
+    std::string complaints;
+    for (const llvm::StringRef line : llvm::split(trial.real.output, '\n'))
+      if (line.contains(": ") && !line.contains("entry symbol") && complaints.size() < 300)
+        complaints += message("  | {0}\n", line);
+    return message("{0}: {1}\n{2}{3}", trial.kind, trial.detail, describe(scenario), complaints);
+  }
+
+ private:
+  Invocation invocation(std::vector<std::string> words, const std::string& folder) const {
+    words.front() = toolchain_.locate({}, words.front()).value_or(Toolchain::Program()).path;
+    return {std::move(words), folder, {{"PATH", valueOf(toolchain_.environment(), "PATH")}, {"LC_ALL", "C"}}};
+  }
+
+  Completion run(std::vector<std::string> words, const std::string& folder) const {
+    return llvm::expectedToOptional(runProgram(invocation(std::move(words), folder)))
+        .value_or(Completion{1, "a crash"});
+  }
+
+  /// Tries other orders of the files in the model, and confirms a success for real.
+  std::string orderThatLinks(Scenario scenario, const std::string& folder, const FileStore& store) const {
+    // An order that links only by leaving more symbols undefined does not count.
+    const Replayer replayer =
+        Replayer(toolchain_, store, {.driverLibraries = knowledge_.driverLibraries}, [](const std::string&) {
+          return false;
+        }).viewed(Replayer::View::Strict);
+    if (scenario.options.front().front() == "-r" ||
+        llvm::any_of(scenario.items, [](const Item& item) { return item.kind == Item::Kind::Words; }))
+      return "";
+    std::minstd_rand random(scenario.items.size());
+    for (size_t i = 0; i < kOrdersSampled; ++i) {
+      llvm::shuffle(scenario.items.begin(), scenario.items.end(), random);
+      const std::vector<std::string> command = commandOf(scenario, campaign_.program);
+      if (replayer.replay(llvm::cantFail(buildOfCommand(command, folder)).steps.front().command)->links() &&
+          run(command, folder).status == 0)
+        return "links " + llvm::join(command, " ");
+    }
+    return "";
+  }
+
+  const Campaign& campaign_;
+  Toolchain toolchain_;
+  Knowledge knowledge_;
+  Catalog catalog_;
+};
+
+}  // namespace
+
+Tally measureAgreement(const Campaign& campaign) {
+  const Referee referee(campaign);
+  Tally tally;
+  std::mutex mutex;
+  inParallel(campaign.count, [&](size_t index) {
+    const uint64_t seed = campaign.firstSeed + index;
+    const Scenario scenario = randomScenario(seed, campaign.linker);
+    const Trial trial = referee.compare(scenario);
+    std::unique_lock lock(mutex);
+    ++(trial.real.links ? tally.links : tally.failures);
+    tally.crashes += static_cast<size_t>(trial.real.crashed);
+    tally.fixes += static_cast<size_t>(trial.hasFix);
+    if (trial.kind.empty() || ++tally.disagreements > campaign.mostExplained) return;
+    lock.unlock();
+    const std::string explanation = message("seed {0}, {1}", seed, referee.explain(scenario, trial));
+    lock.lock();
+    tally.explanations.push_back(explanation);
+  });
+  return tally;
+}
+
+}  // namespace linkdoctor::oracle

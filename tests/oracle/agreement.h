@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "linkdoctor/command/tool.h"
+
+namespace linkdoctor::oracle {
+
+struct Campaign {
+  Linker linker = Linker::Bfd;
+  std::string program;  ///< The linker's path.
+  uint64_t firstSeed = 1;
+  size_t count = 0;
+  size_t mostExplained = 5;  ///< How many disagreements are cut down to their essence.
+};
+
+struct Tally {
+  size_t links = 0;
+  size_t failures = 0;
+  size_t fixes = 0;    ///< Proposed, and linked for real.
+  size_t crashes = 0;  ///< Of the real linker, which leave nothing to compare.
+  size_t disagreements = 0;
+  std::vector<std::string> explanations;
+};
+
+/// Holds the model's verdict, unresolved symbols, extracted members, needed libraries and fix against
+/// the real linker's, on random links.
+Tally measureAgreement(const Campaign& campaign);
+
+}  // namespace linkdoctor::oracle

@@ -1,0 +1,42 @@
+#include <CLI/CLI.hpp>
+#include <llvm/Support/raw_ostream.h>
+
+#include "linkdoctor/host/message.h"
+#include "oracle/agreement.h"
+
+namespace {
+
+int run(int argc, char** argv) {
+  linkdoctor::oracle::Campaign campaign{.count = 1000};
+  std::string linker;
+  CLI::App app("Holds linkdoctor's model against a real linker, on random links.");
+  app.add_option("LINKER", linker, "Whose rules apply")
+      ->required()
+      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold"}));
+  app.add_option("PROGRAM", campaign.program, "The absolute path of that linker, named ld.LINKER")
+      ->required()
+      ->check(CLI::ExistingFile);
+  app.add_option("--count", campaign.count, "How many links");
+  app.add_option("--seed", campaign.firstSeed, "The seed of the first");
+  app.add_option("--explain", campaign.mostExplained, "How many disagreements to show");
+  CLI11_PARSE(app, argc, argv);
+  campaign.linker = linkdoctor::linkerNamed(linker).value_or(campaign.linker);
+
+  const linkdoctor::oracle::Tally tally = measureAgreement(campaign);
+  for (const std::string& explanation : tally.explanations) llvm::outs() << explanation;
+  llvm::outs() << linkdoctor::message(
+      "{0}: {1} link, {2} fail, {3} fixes linked, {4} crashes of the linker, {5} disagreements\n", linker,
+      tally.links, tally.failures, tally.fixes, tally.crashes, tally.disagreements);
+  return tally.disagreements == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    llvm::errs() << error.what() << '\n';
+    return 2;
+  }
+}
