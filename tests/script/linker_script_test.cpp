@@ -34,10 +34,10 @@ TEST(LinkerScript, OnlySymbolsCountInAnExpression) {
 }
 
 TEST(LinkerScript, AFirmwareLayoutIsRead) {
-  EXPECT_THAT(assignmentsOf(R"(MEMORY { ROM (rx) : ORIGIN = 0, LENGTH = 64K }
+  EXPECT_THAT(assignmentsOf(R"ld(MEMORY { ROM (rx) : ORIGIN = 0, LENGTH = 64K }
     SECTIONS { .text 0x100 (NOLOAD) : ALIGN(4) { first = .; KEEP(*(SORT(.init.*))) *crt0.o(.text .text.*) LONG(0); } >ROM AT> ROM :code =0xff
       /DISCARD/ : { *(.note*) } INCLUDE more.ld
-      OVERLAY : { .a { PROVIDE_HIDDEN(last = first); } } ASSERT(first < 4, "too big)") })"),
+      OVERLAY : { .a { PROVIDE_HIDDEN(last = first); } } ASSERT(first < 4, "too big)") })ld"),
               ElementsAre("first", "inner", "last=first"));
 }
 
