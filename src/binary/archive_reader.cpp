@@ -94,9 +94,13 @@ class ArchiveReader {
 }  // namespace
 
 llvm::StringRef indexNames(const Archive& archive) {
-  const llvm::StringRef table = archive.getSymbolTable();
+  // A Microsoft library has the GNU table too, as its first member; LLVM shows only its second, sorted one.
+  constexpr size_t kFirstMemberData = 68;
+  const llvm::StringRef table = archive.kind() == Archive::K_COFF ? archive.getData().substr(kFirstMemberData)
+                                                                  : archive.getSymbolTable();
   const size_t word = archive.kind() == Archive::K_GNU64 ? 8 : 4;
-  return table.size() < word ? "" : table.substr((size_t{archive.getNumberOfSymbols()} + 1) * word);
+  if (table.size() < word) return "";
+  return table.substr((size_t{llvm::support::endian::read32be(table.data() + word - 4)} + 1) * word);
 }
 
 void readArchive(llvm::StringRef path, File& file, Reading& reading) {

@@ -76,6 +76,7 @@ class RelocatableReader {
     if ((flags & elf::SHF_ALLOC) != 0) {
       const char* name = nameOf(section);
       if (*name != '.' && isIdentifier(name)) object_.identifierSections.emplace_back(name);
+      object_.hasPreinitializer |= type == elf::SHT_PREINIT_ARRAY;
       object_.hasInitializer |= type == elf::SHT_INIT_ARRAY || (name[0] == '.' && name[1] == 'c' &&
                                                                 llvm::StringRef(name).starts_with(".ctors"));
       return llvm::Error::success();

@@ -34,6 +34,8 @@ llvm::Error scanLibrary(const ElfView<Elf>& view, Exports& exports) {
   return llvm::Error::success();
 }
 
+void scanObject(llvm::StringRef bytes, Exports& exports);
+
 llvm::Error scanArchive(llvm::MemoryBufferRef bytes, Exports& exports) {
   auto archive = llvm::object::Archive::create(bytes);
   if (!archive) return archive.takeError();
@@ -46,11 +48,18 @@ llvm::Error scanArchive(llvm::MemoryBufferRef bytes, Exports& exports) {
     names = rest;
   }
   llvm::Error error = llvm::Error::success();
-  if (const auto first = (*archive)->child_begin(error);
-      !error && !(*archive)->isThin() && first != (*archive)->child_end())
-    if (const auto member = llvm::expectedToOptional(first->getBuffer());
-        member && member->end() <= bytes.getBufferEnd() && member->starts_with("\177ELF"))
-      llvm::consumeError(visitElf(*member, [&](const auto& view) { return scanLibrary(view, exports); }));
+  const auto first = (*archive)->child_begin(error);
+  const auto member = error || (*archive)->isThin() || first == (*archive)->child_end()
+                          ? std::nullopt
+                          : llvm::expectedToOptional(first->getBuffer());
+  if (!member || member->end() > bytes.getBufferEnd()) return error;
+  if (member->starts_with("\177ELF")) {
+    llvm::consumeError(visitElf(*member, [&](const auto& view) { return scanLibrary(view, exports); }));
+  } else if (isCoff(llvm::identify_magic(*member))) {
+    Exports own;
+    scanObject(*member, own);
+    exports.target = own.target;
+  }
   return error;
 }
 
@@ -62,7 +71,7 @@ void scanObject(llvm::StringRef bytes, Exports& exports) {
   Object object;
   readObject(bytes, object, reading);
   if (!object.isUsable()) return;
-  exports.kind = Exports::Kind::Object;
+  exports.kind = object.isShared() ? Exports::Kind::Shared : Exports::Kind::Object;
   exports.target = object.target;
   for (const llvm::StringRef name : reading.definitions) exports.hashes.push_back(exportHash(name));
 }
@@ -81,7 +90,7 @@ Exports scanExports(llvm::StringRef path) {
   const llvm::StringRef bytes = (*buffer)->getBuffer();
   if (bytes.starts_with("!<")) {
     llvm::consumeError(scanArchive(**buffer, exports));
-  } else if (path.ends_with(".o")) {
+  } else if (path.ends_with(".o") || path.ends_with(".obj") || path.ends_with(".dll")) {
     scanObject(bytes, exports);
   } else if (bytes.starts_with("\177ELF")) {
     llvm::consumeError(visitElf(bytes, [&](const auto& view) { return scanLibrary(view, exports); }));

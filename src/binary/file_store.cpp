@@ -8,6 +8,7 @@
 #include "binary/readers.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/windows_paths.h"
 
 namespace linkdoctor {
 namespace {
@@ -66,6 +67,20 @@ const File* FileStore::open(llvm::StringRef path) const {
     if (status.isRegular) return readFile(path, names_);
     // Reading a FIFO or a device may never end, but /dev/null is a common empty input.
     return path == "/dev/null" ? File{.kind = File::Kind::Text} : File{.problem = "it is not a regular file"};
+  });
+}
+
+const std::string& FileStore::actualCase(llvm::StringRef path) const {
+  return cases_.get(path, [&] { return withActualCase(path); });
+}
+
+const File& FileStore::assemble(llvm::StringRef path, const std::vector<std::string>& members) const {
+  return files_.get(path, [&] {
+    File archive{.kind = File::Kind::Archive, .hasIndex = true};
+    for (const std::string& member : members)
+      if (const File* file = open(member); file != nullptr && file->kind == File::Kind::Object)
+        archive.objects.emplace_back(file->objects.front()).member = fileName(member);
+    return archive;
   });
 }
 

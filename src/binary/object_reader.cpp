@@ -9,10 +9,6 @@ namespace {
 llvm::StringRef describeForeign(llvm::StringRef bytes) {
   using Magic = llvm::file_magic;
   switch (llvm::identify_magic(bytes)) {
-    case Magic::coff_object:
-    case Magic::coff_cl_gl_object:
-    case Magic::coff_import_library: return "a Windows (COFF) object";
-    case Magic::pecoff_executable: return "a Windows program or DLL";
     case Magic::macho_object:
     case Magic::macho_universal_binary:
     case Magic::macho_dynamically_linked_shared_lib:
@@ -28,8 +24,8 @@ llvm::StringRef describeForeign(llvm::StringRef bytes) {
 
 void Reading::name(Symbol& symbol, llvm::StringRef spelling) {
   if (symbol.isDefinition()) definitions.push_back(spelling);
-  const size_t at = spelling.find('@');
-  if (at == llvm::StringRef::npos) {
+  const size_t at = spelling.contains('@') ? withoutVersion(spelling).size() : spelling.size();
+  if (at == spelling.size()) {
     batch.add(spelling, symbol.name);
     return;
   }
@@ -51,10 +47,13 @@ void Reading::name(Symbol& symbol, llvm::StringRef plain, llvm::StringRef versio
 void readObject(llvm::StringRef bytes, Object& object, Reading& reading) {
   object.bytes = bytes;
   reading.definitions.clear();
-  const bool isElf = bytes.starts_with("\177ELF");
-  if (!isElf && llvm::identify_magic(bytes) != llvm::file_magic::bitcode) {
+  const llvm::file_magic magic = llvm::identify_magic(bytes);
+  auto* read = isCoff(magic) ? readCoff : nullptr;
+  if (bytes.starts_with("\177ELF")) read = readElf;
+  if (magic == llvm::file_magic::bitcode) read = readBitcode;
+  if (read == nullptr) {
     object.problem = describeForeign(bytes);
-  } else if (auto error = isElf ? readElf(object, reading) : readBitcode(object, reading)) {
+  } else if (auto error = read(object, reading)) {
     // The batch still points at the symbols.
     reading.batch.finish();
     reading.definitions.clear();

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/Error.h>
 
@@ -33,6 +34,9 @@ void readArchive(llvm::StringRef path, File& file, Reading& reading);
 llvm::StringRef indexNames(const llvm::object::Archive& archive);
 
 llvm::Error readElf(Object& object, Reading& reading);
+bool isCoff(llvm::file_magic magic);
+llvm::Error readCoff(Object& object, Reading& reading);
+Sections readCoffSections(const Object& object);
 llvm::Error readBitcode(Object& object, Reading& reading);
 /// Replaces the object's symbols by those of GCC's LTO symbol tables.
 llvm::Error readGccLtoTables(llvm::ArrayRef<llvm::StringRef> tables, Object& object, Reading& reading);

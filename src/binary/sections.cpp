@@ -5,6 +5,7 @@
 #include <llvm/Support/Endian.h>
 
 #include "binary/elf_file.h"
+#include "binary/readers.h"
 
 namespace linkdoctor {
 namespace {
@@ -102,6 +103,7 @@ llvm::Error read(const ElfView<Elf>& view, Sections& all) {
 Sections readSections(const Object& object) {
   Sections all;
   if (object.format != Object::Format::Relocatable && !object.isShared()) return all;
+  if (object.target.isWindows) return object.isShared() ? all : readCoffSections(object);
   // Damage that the first reading let pass leaves the details incomplete, but never inconsistent.
   llvm::consumeError(visitElf(object.bytes, [&](const auto& view) { return read(view, all); }));
   return all;

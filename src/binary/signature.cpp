@@ -33,10 +33,45 @@ std::string bare(llvm::StringRef name) {
                                       : name.substr(0, name.find_first_of("<[")).str();
 }
 
+Signature microsoftSignature(llvm::StringRef name) {
+  const auto as = [&](int flags) {
+    return adopt(llvm::microsoftDemangle(name, nullptr, nullptr, static_cast<llvm::MSDemangleFlags>(flags)));
+  };
+  const int plainly = llvm::MSDF_NoAccessSpecifier | llvm::MSDF_NoMemberType;
+  const std::string bareName =
+      as(plainly | llvm::MSDF_NoCallingConvention | llvm::MSDF_NoReturnType | llvm::MSDF_NoVariableType);
+  if (bareName.empty()) return {.full = name.str(), .base = name.str()};
+  Signature signature{.full = as(plainly), .isMangled = true, .isMicrosoft = true};
+  size_t open = 0;
+  for (int depth = 0; open < bareName.size() && (bareName[open] != '(' || depth > 0); ++open)
+    depth += static_cast<int>(bareName[open] == '<') - static_cast<int>(bareName[open] == '>');
+  const llvm::StringRef qualified = llvm::StringRef(bareName).take_front(open);
+  signature.scope = splitScope(qualified).first;
+  signature.base = bare(splitScope(qualified).second);
+  signature.parameters = bareName.substr(open);
+  signature.isTemplate = qualified.contains('<');
+  for (const char* convention : {"cdecl", "stdcall", "fastcall", "vectorcall", "thiscall"})
+    if (llvm::StringRef(signature.full).split(qualified).first.contains(convention))
+      signature.convention = convention;
+  return signature;
+}
+
+/// A C name, whose calling convention shows on 32-bit Windows: `_f`, `_f@4`, `@f@4` and `f@@4`.
+Signature plainSignature(llvm::StringRef name, bool hasUnderscores) {
+  Signature signature{.full = name.str(), .base = name.str()};
+  if (!hasUnderscores && !name.contains("@@")) return signature;
+  signature.convention = name.contains('@') ? "stdcall" : "cdecl";
+  if (name.starts_with("@")) signature.convention = "fastcall";
+  if (name.contains("@@")) signature.convention = "vectorcall";
+  signature.base = name.drop_front(name.starts_with("_") || name.starts_with("@") ? 1 : 0).split('@').first;
+  return signature;
+}
+
 }  // namespace
 
 std::string demangled(llvm::StringRef name) {
-  const llvm::StringRef plain = name.starts_with("?") ? name : withoutVersion(name);
+  if (name.consume_front("__imp_")) return "__declspec(dllimport) " + demangled(name);
+  const llvm::StringRef plain = withoutVersion(name);
   return llvm::demangle(plain) + name.substr(plain.size()).str();
 }
 
@@ -57,11 +92,18 @@ std::string Signature::keyword() const {
   return bare(splitScope(scope).second);
 }
 
-Signature signatureOf(llvm::StringRef name) {
-  const std::string plain = withoutVersion(name).str();
+Signature signatureOf(llvm::StringRef name, bool hasUnderscores) {
+  if (name.consume_front("__imp_")) {
+    Signature imported = signatureOf(name, hasUnderscores);
+    imported.isImport = true;
+    return imported;
+  }
+  if (name.starts_with("?")) return microsoftSignature(name);
+  const std::string plain =
+      withoutVersion(name).drop_front(hasUnderscores && name.starts_with("__Z") ? 1 : 0).str();
   llvm::ItaniumPartialDemangler parts;
   if (!llvm::StringRef(plain).starts_with("_Z") || parts.partialDemangle(plain.c_str()))
-    return {.full = plain, .base = plain};
+    return plainSignature(plain, hasUnderscores);
   Signature signature{.full = adopt(parts.finishDemangle(nullptr, nullptr)), .isMangled = true};
   llvm::StringRef subject = signature.full;
   if (parts.isFunction()) {

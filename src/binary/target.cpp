@@ -37,6 +37,7 @@ constexpr std::array<KnownTarget, 12> kTargets{{
 }  // namespace
 
 std::string describe(const Target& target) {
+  if (target.isWindows) return describe({target.machine, target.is64, target.bigEndian}) + " Windows";
   for (const KnownTarget& known : kTargets)
     if (known.target == target) return known.title.str();
   return message("{0}-bit {1}-endian {2}", target.is64 ? 64 : 32, target.bigEndian ? "big" : "little",
@@ -53,10 +54,16 @@ Target targetOfTriple(llvm::StringRef name) {
   if (triple.isRISCV()) machine = elf::EM_RISCV;
   if (triple.isPPC64()) machine = elf::EM_PPC64;
   if (triple.isSystemZ()) machine = elf::EM_S390;
-  return {machine, triple.isArch64Bit(), !triple.isLittleEndian()};
+  return {machine, triple.isArch64Bit(), !triple.isLittleEndian(), triple.isOSWindows()};
 }
 
 Target targetNamed(llvm::StringRef name) {
+  if (llvm::is_contained({"/machine:x64", "/machine:amd64", "i386pep", "pei-x86-64"}, name))
+    return {elf::EM_X86_64, true, false, true};
+  if (llvm::is_contained({"/machine:x86", "/machine:i386", "i386pe", "pei-i386"}, name))
+    return {elf::EM_386, false, false, true};
+  if (name == "/machine:arm64" || name == "arm64pe") return {elf::EM_AARCH64, true, false, true};
+  if (name == "/machine:arm") return {elf::EM_ARM, false, false, true};
   for (const KnownTarget& known : kTargets)
     if ((name.starts_with(known.emulation) && !name.ends_with("32")) || name == known.format)
       return known.target;

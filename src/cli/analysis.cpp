@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "cli/judgement.h"
+#include "linkdoctor/diagnose/compile_findings.h"
+#include "linkdoctor/diagnose/log_findings.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/parallel.h"
 #include "linkdoctor/host/wording.h"
@@ -10,21 +12,9 @@
 namespace linkdoctor {
 namespace {
 
-/// Told from the words alone, so that steps which are not wanted cost no question to the driver.
-std::string outputOf(const Command& command) {
-  std::string output = "a.out";
-  for (const auto& [index, argument] : llvm::enumerate(command.arguments)) {
-    if (argument.role == Argument::Role::Output) output = argument.text;
-    if (argument.role == Argument::Role::ForLinker && argument.text == "-o" &&
-        index + 1 < command.arguments.size())
-      output = command.arguments[index + 1].text;
-  }
-  return output;
-}
-
 bool isSelected(const LinkStep& step, const std::vector<std::string>& targets) {
   if (targets.empty()) return true;
-  const std::string output = tidyPath(outputOf(step.command));
+  const std::string output = tidyPath(step.output());
   const std::array names{output, fileName(output), tidyPath(pathIn(step.command.directory, output)),
                          step.target};
   return llvm::any_of(targets, [&](const std::string& target) {
@@ -44,8 +34,7 @@ std::vector<Plan> prepare(const std::vector<const LinkStep*>& steps, const Analy
     if (steps[i]->unreadable.empty())
       plans[i] = makePlan(steps[i]->command, workspace.toolchain, settings);
     else
-      plans[i] = {.directory = steps[i]->command.directory,
-                  .options = {.output = outputOf(steps[i]->command)}};
+      plans[i] = {.directory = steps[i]->command.directory, .options = {.output = steps[i]->output()}};
   };
   std::vector<std::string> named;
   for (const LinkStep* step : steps)
@@ -92,14 +81,30 @@ llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& option
   std::vector<const LinkStep*> steps;
   for (const LinkStep& step : build.steps)
     if (isSelected(step, options.targets)) steps.push_back(&step);
-  if (steps.empty()) return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
+  if (steps.empty() && !options.targets.empty())
+    return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
 
-  std::vector<Plan> plans = prepare(steps, options, workspace);
+  std::vector<Plan> plans = steps.empty() ? std::vector<Plan>() : prepare(steps, options, workspace);
   std::vector<Judgement> judgements(steps.size());
   inParallel(steps.size(), [&](size_t i) {
     judgements[i] = judge(*steps[i], std::move(plans[i]), build, options, workspace);
   });
-  return assemble(std::move(judgements));
+  Report report = assemble(std::move(judgements));
+  std::vector<Finding> earlier = checkCompilations(build, workspace.knowledge, workspace.toolchain);
+  if (build.log && build.log->firstError) {
+    Finding first = explainFirstError(*build.log, workspace.knowledge);
+    // An object that did not compile is not missing for a reason of its own.
+    std::erase_if(report.findings, [&](const Finding& finding) {
+      const bool follows =
+          finding.rule == "input-not-found" && llvm::StringRef(finding.message).contains(".o ");
+      if (follows) llvm::append_range(first.links, finding.links);
+      return follows;
+    });
+    if (earlier.empty() || !llvm::StringRef(build.log->firstError->text).contains("nvcc fatal"))
+      earlier.insert(earlier.begin(), std::move(first));
+  }
+  report.findings.insert(report.findings.begin(), earlier.begin(), earlier.end());
+  return report;
 }
 
 }  // namespace linkdoctor

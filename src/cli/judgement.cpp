@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/binary/signature.h"
+#include "linkdoctor/diagnose/project_terms.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/wording.h"
 #include "linkdoctor/repair/real_link.h"
@@ -34,11 +35,20 @@ class Judge {
  public:
   Judge(const LinkStep& step, const Build& build, const AnalysisOptions& options, const Workspace& workspace)
       : step_(step),
+        build_(build),
         options_(options),
         workspace_(workspace),
         products_(build.products.get()),
-        replayer_(workspace.toolchain, workspace.store, planSettings(options, workspace),
-                  [this](const std::string& path) { return isDue(path); }) {}
+        replayer_(
+            workspace.toolchain, workspace.store, planSettings(options, workspace),
+            {.isDue = [this](const std::string& path) { return isDue(path); },
+             .membersOf =
+                 [this](const std::string& path) {
+                   return products_ != nullptr ? products_->compiledMembersOf(tidyPath(path))
+                                               : std::vector<std::string>();
+                 },
+             .isSdkLibrary =
+                 [&workspace](llvm::StringRef name) { return workspace.knowledge.isSdkLibrary(name); }}) {}
 
   Judgement run(Plan plan) {
     link_ = {.output = plan.options.output,
@@ -52,16 +62,17 @@ class Judge {
     }
     attempt_ = replayer_.replay(step_.command, std::move(plan));
     // Behind an unknown option, even a word that looks like a file may be its value.
-    if (attempt_->plan.unmodelled.empty())
-      diagnosis_ = diagnose(attempt_, {step_, replayer_, workspace_.knowledge, workspace_.catalog, products_,
-                                       options_.searchFolders});
+    const Surroundings surroundings{
+        step_, replayer_, workspace_.knowledge, workspace_.catalog, products_, options_.searchFolders};
+    if (attempt_->plan.unmodelled.empty()) diagnosis_ = diagnose(attempt_, surroundings);
     decide();
     if (options_.verifies && link_.verdict != Verdict::Pending)
       verify();
     else if (link_.verdict == Verdict::Unknown && attempt_->plan.isComplete)
       link_.reason += "; --verify settles it";
-    if (link_.verdict == Verdict::Unknown) demoteFindings();
+    if (link_.verdict == Verdict::Unknown || link_.verdict == Verdict::Pending) demoteFindings();
     describeLink();
+    addProjectTerms(build_, surroundings, *attempt_, diagnosis_);
     for (Finding& finding : diagnosis_.findings)
       if (!finding.location) finding.location = step_.location;
     return {std::move(link_), std::move(diagnosis_.findings)};
@@ -69,10 +80,10 @@ class Judge {
 
  private:
   bool isDue(const std::string& path) const {
-    if (products_ == nullptr && step_.madeBefore.empty()) return false;
+    if (products_ == nullptr && !step_.scriptWrites) return false;
     const std::string tidy = tidyPath(path);
     return (products_ != nullptr && products_->isDue(tidy)) ||
-           (llvm::is_contained(step_.madeBefore, tidy) && !workspace_.store.exists(path));
+           (step_.mayBeMadeBefore(tidy) && !workspace_.store.exists(path));
   }
 
   bool hasError() const {
@@ -91,6 +102,13 @@ class Judge {
                              !hasProviderOnLine(attempt.resolution);
     if (!attempt.plan.unmodelled.empty())
       conclude(Verdict::Unknown, attempt.plan.unmodelled.front());
+    else if (!attempt.line.unmodelled.empty())
+      conclude(Verdict::Unknown, attempt.line.unmodelled.front());
+    else if (awaitsUndeclaredOutputs())
+      conclude(Verdict::Pending, message("a step that does not declare its outputs may yet make {0}",
+                                         attempt.line.absent.front().name));
+    else if (const std::string reason = sdkReason(); !reason.empty())
+      conclude(Verdict::Unknown, reason);
     else if (attempt.isWhole() && !attempt.resolution.unmodelled.empty())
       conclude(Verdict::Unknown, attempt.resolution.unmodelled.front());
     else if (isUncertain)
@@ -99,6 +117,8 @@ class Judge {
       conclude(Verdict::Fails);
     else if (!attempt.line.due.empty())
       conclude(Verdict::Pending, message("the build has yet to make {0}", listed(attempt.line.due)));
+    else if (!attempt.line.assembled.empty())
+      conclude(Verdict::Pending, message("the build has yet to make {0}", listed(attempt.line.assembled)));
     else if (!attempt.plan.sources.empty())
       conclude(Verdict::Unknown, message("{0} is a source file, whose symbols only the compiler knows",
                                          attempt.plan.sources.front()));
@@ -106,6 +126,23 @@ class Judge {
       conclude(Verdict::Links);
     else
       conclude(Verdict::Unknown, "the model finds an error that no rule explains");
+  }
+
+  bool awaitsUndeclaredOutputs() const {
+    return products_ != nullptr && !attempt_->line.absent.empty() && products_->hasUndeclaredOutputs();
+  }
+
+  /// Without the Windows SDK, a symbol that nothing else explains may well be one of its own.
+  std::string sdkReason() const {
+    const auto isGuess = [](const Finding& finding) {
+      return llvm::is_contained({"undefined-symbol", "missing-runtime", "missing-entry-point"},
+                                llvm::StringRef(finding.rule));
+    };
+    const std::vector<std::string>& assumed = attempt_->line.assumed;
+    if (assumed.empty() || !attempt_->isWhole() || !attempt_->fails() ||
+        !llvm::all_of(diagnosis_.findings, isGuess))
+      return "";
+    return message("the Windows SDK is not at hand, and {0} may define what the link lacks", listed(assumed));
   }
 
   std::string ltoReason() const {
@@ -166,7 +203,8 @@ class Judge {
 
   void describeLink() {
     const Resolution& resolution = attempt_->resolution;
-    if (diagnosis_.fix) link_.fix = Fix{renderCommand(diagnosis_.fix->command), diagnosis_.isSafe};
+    if (diagnosis_.fix && diagnosis_.fix->line.assumed.empty())
+      link_.fix = Fix{renderCommand(diagnosis_.fix->command), diagnosis_.isSafe};
     if (!attempt_->isWhole()) return;
     if (link_.verdict == Verdict::Fails)
       for (const Unresolved& symbol : resolution.unresolved)
@@ -199,6 +237,7 @@ class Judge {
   }
 
   const LinkStep& step_;
+  const Build& build_;
   const AnalysisOptions& options_;
   const Workspace& workspace_;
   const Products* products_;
@@ -211,12 +250,14 @@ class Judge {
 }  // namespace
 
 PlanSettings planSettings(const AnalysisOptions& options, const Workspace& workspace) {
-  return {options.linker, workspace.knowledge.driverLibraries};
+  return {options.linker, workspace.knowledge.driverLibraries, workspace.knowledge.compilerNamed("nvcc")};
 }
 
 Judgement judge(const LinkStep& step, Plan plan, const Build& build, const AnalysisOptions& options,
                 const Workspace& workspace) {
-  return Judge(step, build, options, workspace).run(std::move(plan));
+  Judgement judgement = Judge(step, build, options, workspace).run(std::move(plan));
+  if (step.logged) reconcileWithLog(step, *step.logged, workspace.knowledge, judgement);
+  return judgement;
 }
 
 }  // namespace linkdoctor

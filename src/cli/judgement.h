@@ -13,6 +13,11 @@ struct Judgement {
 Judgement judge(const LinkStep& step, Plan plan, const Build& build, const AnalysisOptions& options,
                 const Workspace& workspace);
 
+/// The log is the witness: the model's judgement stands only where it tells the same story, since the
+/// files here may be other ones.
+void reconcileWithLog(const LinkStep& step, const LoggedLink& logged, const Knowledge& knowledge,
+                      Judgement& judgement);
+
 PlanSettings planSettings(const AnalysisOptions& options, const Workspace& workspace);
 
 }  // namespace linkdoctor

@@ -7,6 +7,7 @@
 #include "cli/request.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/wording.h"
+#include "linkdoctor/report/patch.h"
 
 namespace linkdoctor {
 namespace {
@@ -31,6 +32,19 @@ int statusOf(const Report& report, const Request& request) {
     return link.verdict == Verdict::Unknown || (request.isStrict && link.verdict == Verdict::Pending);
   };
   return llvm::any_of(report.links, isUnjudged) ? 2 : 0;
+}
+
+llvm::Expected<int> printPatch(const Report& report, const Build& build, llvm::raw_ostream& out,
+                               llvm::raw_ostream& errors) {
+  if (!build.project) return failure("--patch needs the folder of a CMake build");
+  // git apply takes paths from the repository's root.
+  std::string root = build.project->sourceFolder();
+  while (root.size() > 1 && !llvm::sys::fs::exists(pathIn(root, ".git"))) root = folderOf(root);
+  auto patch = patchOf(report, root.size() > 1 ? root : build.project->sourceFolder());
+  if (!patch) return patch.takeError();
+  out << *patch;
+  if (patch->empty()) errors << "linkdoctor: no edit of a CMakeLists.txt is known to help\n";
+  return patch->empty() ? 1 : 0;
 }
 
 llvm::Expected<int> printFix(const Report& report, llvm::raw_ostream& out, llvm::raw_ostream& errors) {
@@ -59,15 +73,6 @@ llvm::Expected<int> printFix(const Report& report, llvm::raw_ostream& out, llvm:
   return 1;
 }
 
-llvm::Expected<Build> readInput(const Request& request, const std::string& folder,
-                                const Environment& environment) {
-  if (!request.command.empty()) return buildOfCommand(request.command, folder);
-  if (!request.input.empty()) return readBuild(request.input, folder, environment);
-  return readBuild(
-      llvm::sys::fs::exists("build.ninja") || !llvm::sys::fs::is_directory("build") ? "." : "build", folder,
-      environment);
-}
-
 }  // namespace
 
 llvm::Expected<int> runLinkdoctor(std::vector<std::string> words, Environment environment,
@@ -82,11 +87,13 @@ llvm::Expected<int> runLinkdoctor(std::vector<std::string> words, Environment en
 
   const std::string folder = realPath(".");
   for (std::string& searched : request->analysis.searchFolders) searched = realPath(searched);
-  auto input = readInput(*request, folder, environment);
+  const Toolchain toolchain(std::move(environment));
+  const IntakeSettings intake{folder, request->pathMap, &toolchain};
+  auto input =
+      request->command.empty() ? readBuild(request->input, intake) : buildOfCommand(request->command, intake);
   if (!input) return input.takeError();
   auto knowledge = loadKnowledge(request->ruleFolders);
   if (!knowledge) return knowledge.takeError();
-  const Toolchain toolchain(std::move(environment));
   const Catalog catalog;
   auto store = std::make_unique<FileStore>();
   auto report = analyze(*input, request->analysis, {toolchain, *knowledge, catalog, *store});
@@ -94,6 +101,7 @@ llvm::Expected<int> runLinkdoctor(std::vector<std::string> words, Environment en
   llvm::BuryPointer(std::move(store));
   if (!report) return report.takeError();
 
+  if (request->printsPatch) return printPatch(*report, *input, out, errors);
   if (request->action == Request::Action::Fix) return printFix(*report, out, errors);
   const ReportStyle style{folder, request->showsNotes, request->analysis.traces};
   (request->format == "json" ? writeJson : writeText)(*report, style, out);

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
 
 namespace linkdoctor {
 namespace {
@@ -18,12 +19,26 @@ Exit status: 0 if all is well, 1 on a finding, 2 if something could not be judge
 
 void addInputOptions(CLI::App& app, Request& request, std::string& linker) {
   app.add_option("INPUT", request.input,
-                 "A Ninja file, a build folder, a file with a link command, or - for standard input");
+                 "A build folder, a Ninja file, compile_commands.json, a file of commands, a log, or - for "
+                 "standard input");
   app.add_option("--target", request.analysis.targets, "Only the steps with this output or target name")
       ->type_name("GLOB")
       ->allow_extra_args(false);
   app.add_option("--linker", linker, "Judge as this linker would")
-      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold"}));
+      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold", "lld-link", "link", "mingw"}));
+  app.add_option_function<std::vector<std::string>>(
+         "--path-map",
+         [&request](const std::vector<std::string>& entries) {
+           for (const llvm::StringRef entry : entries) {
+             const auto [from, to] = entry.split('=');
+             if (from.empty() || to.empty())
+               throw CLI::ValidationError("--path-map", "it needs the form FROM=TO");
+             request.pathMap.entries.emplace_back(from, realPath(to));
+           }
+         },
+         "Where a folder of the build's machine is on this one")
+      ->type_name("FROM=TO")
+      ->allow_extra_args(false);
   app.add_flag("--verify", request.analysis.verifies,
                "Also run the real linker, with its outputs in a temporary folder");
   app.add_option("--search", request.analysis.searchFolders, "Also look here for what is missing")
@@ -61,6 +76,7 @@ llvm::Expected<Request> parseRequest(std::vector<std::string> words) {
   analyze.add_flag("--strict", request.isStrict, "Exit with status 2 if a step is pending");
   CLI::App& fix = *app.add_subcommand("fix", "Print the corrected command alone");
   addInputOptions(fix, request, linker);
+  fix.add_flag("--patch", request.printsPatch, "Print the edit to CMakeLists.txt instead, for git apply");
   CLI::App& explain = *app.add_subcommand("explain", "Print a rule's page, or list the rules");
   explain.add_option("RULE", request.text, "A rule's name, as shown in brackets");
   app.require_subcommand(0, 1);

@@ -18,11 +18,13 @@ struct Request {
   std::string input;
   std::vector<std::string> command;  ///< The words behind `--`.
   AnalysisOptions analysis;
+  PathMap pathMap;
   std::vector<std::string> ruleFolders;
   std::string format = "text";
   bool showsNotes = false;
   bool failsOnWarning = false;
   bool isStrict = false;
+  bool printsPatch = false;
 };
 
 llvm::Expected<Request> parseRequest(std::vector<std::string> words);

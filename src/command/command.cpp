@@ -36,10 +36,25 @@ std::string shellQuote(llvm::StringRef word) {
   return quoted + "'";
 }
 
+std::string windowsQuote(llvm::StringRef word) {
+  if (!word.empty() && word.find_first_of(" \t\"&|<>^()") == llvm::StringRef::npos) return word.str();
+  std::string quoted = "\"";
+  size_t backslashes = 0;
+  for (const char c : word) {
+    // Backslashes are special only before a quote.
+    if (c == '"') quoted.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    quoted += c;
+  }
+  return quoted.append(backslashes, '\\') + "\"";
+}
+
 std::vector<std::string> wordsOf(const Command& command, const Argument& argument) {
   using Role = Argument::Role;
   if (fitsInList(command, argument)) return {"-Wl," + argument.text};
-  if (argument.role == Role::ForLinker && command.tool == Tool::Driver) return {"-Xlinker", argument.text};
+  if (argument.role == Role::Output && command.tool == Tool::MicrosoftDriver) return {"/Fe" + argument.text};
+  if (argument.role == Role::ForLinker && (command.tool == Tool::Driver || command.tool == Tool::Nvcc))
+    return {"-Xlinker", argument.text};
   if (argument.role == Role::SearchPath) return {"-L" + argument.text};
   if (argument.role == Role::Output) return {"-o", argument.text};
   if (argument.value) return {argument.text, *argument.value};
@@ -48,7 +63,8 @@ std::vector<std::string> wordsOf(const Command& command, const Argument& argumen
 
 std::string renderArgument(const Command& command, const Argument& argument) {
   if (!argument.spelling.empty()) return argument.spelling;
-  return llvm::join(llvm::map_range(wordsOf(command, argument), shellQuote), " ");
+  return llvm::join(
+      llvm::map_range(wordsOf(command, argument), command.isForWindows ? windowsQuote : shellQuote), " ");
 }
 
 std::string renderCommand(const Command& command) {
@@ -63,7 +79,7 @@ std::string renderCommand(const Command& command) {
       std::string word = "-Wl";
       for (; at < arguments.size() && arguments[at].list == list && fitsInList(command, arguments[at]); ++at)
         word += "," + arguments[at].text;
-      line += shellQuote(word);
+      line += command.isForWindows ? windowsQuote(word) : shellQuote(word);
     } else {
       line += renderArgument(command, arguments[at++]);
     }

@@ -16,6 +16,9 @@ using Role = Argument::Role;
 constexpr llvm::StringLiteral kInputsMark = "-l@linkdoctor";
 constexpr llvm::StringLiteral kSearchPathMark = "-L/@linkdoctor";
 
+constexpr llvm::StringLiteral kMicrosoftInputsMark = "@linkdoctor.lib";
+constexpr llvm::StringLiteral kMicrosoftSearchPathMark = "-libpath:/@linkdoctor";
+
 bool startsWithAny(llvm::StringRef text, std::initializer_list<llvm::StringLiteral> prefixes) {
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return text.starts_with(prefix); });
 }
@@ -115,18 +118,24 @@ std::string linkerBehindCollect2(const Command& command, llvm::StringRef answer,
   return isCross || !toolchain.locate(command, name) ? prefixed : name;
 }
 
+/// Clang spells the marks, and the user's libraries, anew for a Microsoft-style linker.
 std::vector<LinkerWord> fillMarks(const Command& command, const Question& question,
                                   llvm::ArrayRef<const char*> shown) {
   std::vector<LinkerWord> words;
   words.reserve(command.arguments.size() + shown.size());
   size_t marks = 0;
   for (const llvm::StringRef text : shown) {
-    if (text == kSearchPathMark) {
+    if (text == kSearchPathMark || text == kMicrosoftSearchPathMark) {
       for (const size_t index : question.searchPath)
-        words.push_back({"-L" + command.arguments[index].text, {index, 1}});
-    } else if (text == kInputsMark && marks < question.runs.size()) {
-      for (const size_t index : question.runs[marks++])
-        words.push_back({command.arguments[index].text, {index, 1}});
+        words.push_back(
+            {(text == kSearchPathMark ? "-L" : "-libpath:") + command.arguments[index].text, {index, 1}});
+    } else if ((text == kInputsMark || text == kMicrosoftInputsMark) && marks < question.runs.size()) {
+      for (const size_t index : question.runs[marks++]) {
+        llvm::StringRef word = command.arguments[index].text;
+        const bool isRespelled =
+            text != kInputsMark && command.arguments[index].role == Role::Input && word.consume_front("-l");
+        words.push_back({word.str() + (isRespelled && !word.ends_with(".lib") ? ".lib" : ""), {index, 1}});
+      }
     } else {
       const bool isKept = marks > 0 && marks < question.runs.size();
       words.push_back({text.str(), isKept ? ArgumentRange{question.kept[marks - 1], 1} : ArgumentRange{}});
@@ -171,7 +180,7 @@ std::optional<std::vector<LinkerWord>> expandDriver(const Command& command, cons
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char*, 64> shown;
   for (const llvm::StringRef line : llvm::split(answer.text, '\n'))
-    if (line.starts_with(" ") && line.contains(kInputsMark) && shown.empty())
+    if (line.starts_with(" ") && line.contains("@linkdoctor") && shown.empty())
       llvm::cl::TokenizeGNUCommandLine(line, saver, shown);
   if (!answer.succeeded || shown.empty()) {
     explainRefusal(command, answer.text, plan);
@@ -182,6 +191,10 @@ std::optional<std::vector<LinkerWord>> expandDriver(const Command& command, cons
   std::string linker = shown.front();
   if (llvm::StringRef(fileName(linker)).starts_with("collect2"))
     linker = linkerBehindCollect2(command, answer.text, words, toolchain);
+  if (toolNamed(linker) == Tool::MicrosoftLinker) {
+    chooseMicrosoftLinker(command, linker, toolchain, settings, plan);
+    return words;
+  }
   const ArgumentRange choice = findFlag(command, choosesLinker);
   if (choice.isUsers() && !settings.linker && !toolchain.locate(command, linker) &&
       !llvm::sys::fs::can_execute(pathIn(command.directory, linker))) {

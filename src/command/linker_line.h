@@ -22,6 +22,16 @@ std::optional<std::vector<LinkerWord>> expandDriver(const Command& command, cons
 bool chooseLinker(const Command& command, const std::string& path, const Toolchain& toolchain,
                   const PlanSettings& settings, Plan& plan);
 
+/// The same for the other tools that link.
+std::optional<std::vector<LinkerWord>> expandNvcc(const Command& command, const Toolchain& toolchain,
+                                                  const PlanSettings& settings, Plan& plan);
+std::optional<std::vector<LinkerWord>> expandMicrosoftTool(const Command& command, const Toolchain& toolchain,
+                                                           const PlanSettings& settings, Plan& plan);
+void chooseMicrosoftLinker(const Command& command, const std::string& program, const Toolchain& toolchain,
+                           const PlanSettings& settings, Plan& plan);
+
+void readMicrosoftWords(const std::vector<LinkerWord>& words, size_t argumentCount, Plan& plan);
+
 /// Fills in the plan, whose linker is set, from the linker's words.
 void readLinkerWords(const std::vector<LinkerWord>& words, size_t argumentCount, Plan& plan);
 

@@ -112,7 +112,8 @@ class WordReader {
     if ((mayAsk ? plan_.linker.accepts(probe) : std::nullopt).value_or(isLikely)) return true;
     const FlagFault fault{FlagFault::Kind::Foreign,  option.text(),   option.name, option.value,
                           option.facts.owners.str(), option.arguments};
-    const bool onlyWarns = llvm::StringRef(option.name).starts_with("z:") && linker() != Linker::Gold;
+    const bool onlyWarns = llvm::StringRef(option.name).starts_with("z:") && linker() != Linker::Gold &&
+                           linker() != Linker::Mingw;
     (onlyWarns ? warnings_ : plan_.faults).push_back(fault);
     return false;
   }
@@ -171,7 +172,7 @@ class WordReader {
   }
 
   void open(const Option& option, bool isGroup) {
-    const bool nests = linker() == Linker::Bfd || linker() == Linker::Mold;
+    const bool nests = linker() != Linker::Gold && linker() != Linker::Lld;
     if (!nests &&
         llvm::any_of(open_, [&](const Option& outer) { return isGroup || outer.name == option.name; })) {
       refuse(option, message("{0} does not allow one group inside another", linkerTitle(linker())));
@@ -204,6 +205,11 @@ class WordReader {
     if (defaultScript_ && llvm::none_of(plan_.items, isScript)) plan_.items.push_back(*defaultScript_);
     if (plan_.options.kind != OutputKind::Shared)
       for (const Option& option : sharedOnly_) refuse(option, "it needs -shared");
+    // For Windows, GNU ld reports undefined symbols even in the sections that it collects.
+    if (linker() == Linker::Mingw) {
+      plan_.options.gcSections = false;
+      plan_.options.reportObjects = plan_.options.reportObjects.value_or(true);
+    }
     if (!plan_.options.fatalWarnings) return;
     llvm::append_range(plan_.faults, warnings_);
     for (const std::string& option : warners_)

@@ -41,6 +41,8 @@ bool applySwitch(llvm::StringRef effect, InputState& state, LinkOptions& options
          setSwitch(effect, options.stripDebug, "strip-debug") ||
          setSwitch(effect, options.builtInSearchPath, "", "nostdlib") ||
          setSwitch(effect, options.stackStated, "stack-stated") ||
+         setSwitch(effect, options.windows.autoImport, "enable-auto-import", "disable-auto-import") ||
+         setSwitch(effect, options.windows.stdcallFixup, "enable-stdcall-fixup", "disable-stdcall-fixup") ||
          setSwitch(effect, options.newDynamicTags, "enable-new-dtags", "disable-new-dtags");
 }
 
@@ -52,6 +54,7 @@ std::string* textFor(llvm::StringRef effect, LinkOptions& options) {
       .Case("sysroot", &options.sysroot)
       .Case("entry", &options.entry)
       .Case("interpreter", &options.interpreter)
+      .Case("subsystem", &options.windows.subsystem)
       .Case("init", &options.init)
       .Case("fini", &options.fini)
       .Default(nullptr);

@@ -30,11 +30,14 @@ std::optional<OptionFacts> findOption(llvm::StringRef name, Linker linker) {
   static const Table table = readTable();
   const auto rows = table.find(name);
   if (rows == table.end()) return std::nullopt;
-  for (OptionFacts row : rows->second) {
+  // A linker's own row stands behind the one that it inherits.
+  for (OptionFacts row : llvm::reverse(rows->second)) {
     for (llvm::StringRef owner : llvm::split(row.owners, ',')) {
       row.support =
           owner.consume_back("?") ? OptionFacts::Support::SomeReleases : OptionFacts::Support::Always;
-      if (owner == linkerName(linker)) return row;
+      if (owner == linkerName(linker) ||
+          (linker == Linker::Mingw && owner == "bfd" && !name.starts_with("z:")))
+        return row;
     }
   }
   OptionFacts foreign = rows->second.front();

@@ -1,5 +1,9 @@
 #include "linkdoctor/command/plan.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
 #include "command/linker_line.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
@@ -22,13 +26,68 @@ std::optional<std::vector<LinkerWord>> wordsOfLinker(const Command& command, con
   return words;
 }
 
+/// A Microsoft-style linker also takes words and folders from its environment.
+void addMicrosoftEnvironment(const Command& command, const Toolchain& toolchain,
+                             std::vector<LinkerWord>& words) {
+  const auto wordsOfVariable = [&](const char* name) {
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<const char*> tokens;
+    llvm::cl::TokenizeWindowsCommandLine(toolchain.variable(command, name), saver, tokens);
+    std::vector<LinkerWord> added;
+    for (const char* token : tokens) added.push_back({token});
+    return added;
+  };
+  const std::vector<LinkerWord> before = wordsOfVariable("LINK");
+  words.insert(words.begin(), before.begin(), before.end());
+  llvm::append_range(words, wordsOfVariable("_LINK_"));
+  const std::string folders = toolchain.variable(command, "LIB");
+  for (const llvm::StringRef folder : llvm::split(folders, ';'))
+    if (!folder.empty()) words.push_back({"/libpath:" + folder.str()});
+}
+
+/// GNU ld is another linker when it writes for Windows.
+void readWords(const Command& command, const Toolchain& toolchain, std::vector<LinkerWord> words,
+               Plan& plan) {
+  if (isMicrosoft(plan.linker.kind)) {
+    addMicrosoftEnvironment(command, toolchain, words);
+    readMicrosoftWords(words, command.arguments.size(), plan);
+    return;
+  }
+  const auto isPeEmulation = [](const LinkerWord& word) {
+    return llvm::is_contained({"i386pe", "i386pep", "arm64pe", "-mi386pe", "-mi386pep"},
+                              llvm::StringRef(word.text));
+  };
+  if (llvm::any_of(words, isPeEmulation) || llvm::StringRef(plan.linker.path).contains("mingw32")) {
+    if (plan.linker.kind != Linker::Bfd)
+      plan.unmodelled.push_back(message("{0} is not modelled for MinGW", linkerTitle(plan.linker.kind)));
+    plan.linker.kind = Linker::Mingw;
+    plan.options.output = "a.exe";
+  }
+  readLinkerWords(words, command.arguments.size(), plan);
+}
+
+void mapPaths(Plan& plan) {
+  if (plan.pathMap.entries.empty() && !plan.isForWindows) return;
+  LinkOptions& options = plan.options;
+  const auto map = [&](std::string& path) { path = plan.pathMap.apply(path, plan.isForWindows); };
+  for (PlanItem& item : plan.items)
+    if (item.kind == PlanItem::Kind::File || item.kind == PlanItem::Kind::Script) map(item.text);
+  for (OptionFile& file : options.files) map(file.path);
+  llvm::for_each(llvm::concat<std::string>(options.searchPath, options.runPath, options.linkPath), map);
+  map(options.output);
+}
+
 }  // namespace
 
 bool chooseLinker(const Command& command, const std::string& path, const Toolchain& toolchain,
                   const PlanSettings& settings, Plan& plan) {
   const auto& program = toolchain.locate(command, path);
   const auto own = program ? identifyLinker(program->path, toolchain) : std::nullopt;
-  const auto wanted = settings.linker ? settings.linker : command.launcherLinker;
+  auto wanted = settings.linker ? settings.linker : command.launcherLinker;
+  if (wanted && isMicrosoft(*wanted))
+    plan.unmodelled.push_back(message("{0} cannot read this command", linkerTitle(*wanted)));
+  if (wanted > Linker::Mold) wanted.reset();
   if (wanted && wanted != own) {
     const std::string name = ("ld." + linkerName(*wanted)).str();
     auto other = toolchain.locate(command, (program ? targetPrefix(program->path) : "") + name);
@@ -54,22 +113,29 @@ Plan makePlan(const Command& command, const Toolchain& toolchain, const PlanSett
   Plan plan{.directory = command.directory,
             .libraryPath = toolchain.variable(command, "LD_LIBRARY_PATH"),
             .runPathVariable = toolchain.variable(command, "LD_RUN_PATH"),
-            .driverLibraryPath = toolchain.variable(command, "LIBRARY_PATH")};
+            .driverLibraryPath = toolchain.variable(command, "LIBRARY_PATH"),
+            .pathMap = command.pathMap,
+            .isForWindows = command.isForWindows};
   std::optional<std::vector<LinkerWord>> words;
   if (command.tool == Tool::Driver)
     words = expandDriver(command, toolchain, settings, plan);
+  else if (command.tool == Tool::Nvcc)
+    words = expandNvcc(command, toolchain, settings, plan);
+  else if (isMicrosoft(command.tool))
+    words = expandMicrosoftTool(command, toolchain, settings, plan);
   else if (command.tool == Tool::Linker)
     words = wordsOfLinker(command, toolchain, settings, plan);
   else
     plan.unmodelled.push_back(message("links by {0} are not modelled", fileName(command.program)));
   if (words && settings.asNeededByDefault) words->insert(words->begin(), {"--as-needed"});
-  if (words) readLinkerWords(*words, command.arguments.size(), plan);
   plan.isComplete = words.has_value();
+  if (words) readWords(command, toolchain, std::move(*words), plan);
 
   for (const Argument& argument : command.arguments) {
     if (argument.role == Argument::Role::Output) plan.options.output = argument.text;
     if (argument.role == Argument::Role::Source) plan.sources.push_back(argument.text);
   }
+  mapPaths(plan);
   return plan;
 }
 

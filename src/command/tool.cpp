@@ -9,7 +9,10 @@
 namespace linkdoctor {
 namespace {
 
-constexpr std::array<llvm::StringLiteral, 4> kNames{"bfd", "gold", "lld", "mold"};
+constexpr std::array<llvm::StringLiteral, 7> kNames{"bfd",      "gold", "lld",  "mold",
+                                                    "lld-link", "link", "mingw"};
+constexpr std::array<llvm::StringLiteral, 7> kTitles{"GNU ld",   "gold",     "lld",   "mold",
+                                                     "lld-link", "link.exe", "GNU ld"};
 
 /// "aarch64-linux-gnu-g++-12" gives "aarch64-linux-gnu-g++".
 llvm::StringRef withoutVersion(llvm::StringRef name) {
@@ -32,9 +35,10 @@ Tool toolNamed(llvm::StringRef program) {
   const llvm::StringRef full = llvm::sys::path::filename(program, llvm::sys::path::Style::windows);
   const llvm::StringRef name = withoutVersion(full);
   if (name.starts_with("-") || name.contains('=')) return Tool::Other;
-  if (isOneOf(name, {"nvcc", "lld-link", "clang-cl", "ld64.lld", "wasm-ld", "emcc", "em++"}) ||
-      full.equals_insensitive("link.exe") || name.equals_insensitive("cl"))
-    return Tool::Unmodelled;
+  if (name.equals_insensitive("link") || name.equals_insensitive("lld-link")) return Tool::MicrosoftLinker;
+  if (name.equals_insensitive("cl") || name.equals_insensitive("clang-cl")) return Tool::MicrosoftDriver;
+  if (name == "nvcc") return Tool::Nvcc;
+  if (isOneOf(name, {"ld64.lld", "wasm-ld", "emcc", "em++"})) return Tool::Unmodelled;
   if (isOneOf(name, {"gcc", "g++", "cc", "c++", "clang", "clang++", "gfortran", "flang", "flang-new", "icx",
                      "icpx", "mpicc", "mpicxx", "mpic++", "mpifort"}) ||
       isOneOf(full, {"f77", "f95", "mpif77", "mpif90"}))
@@ -51,6 +55,6 @@ std::optional<Linker> linkerNamed(llvm::StringRef name) {
   return static_cast<Linker>(found - kNames.begin());
 }
 
-llvm::StringRef linkerTitle(Linker linker) { return linker == Linker::Bfd ? "GNU ld" : linkerName(linker); }
+llvm::StringRef linkerTitle(Linker linker) { return kTitles.at(static_cast<size_t>(linker)); }
 
 }  // namespace linkdoctor

@@ -82,7 +82,7 @@ bool LinkerProgram::isAtLeast(unsigned majorVersion) const {
 }
 
 llvm::StringRef LinkerProgram::builtInScript(const std::string& emulation, bool shared) const {
-  if (path.empty() || kind != Linker::Bfd) return {};
+  if (path.empty() || (kind != Linker::Bfd && kind != Linker::Mingw)) return {};
   std::vector<std::string> words{path, "--verbose"};
   if (!emulation.empty()) words.push_back("-m" + emulation);
   if (shared) words.emplace_back("-shared");
@@ -99,6 +99,12 @@ std::optional<bool> LinkerProgram::accepts(const std::vector<std::string>& words
   // A keyword of -z that is not known draws only a warning.
   const llvm::StringRef text = answer.text;
   return answer.succeeded && !text.contains("unknown") && !text.contains("ignored");
+}
+
+bool LinkerProgram::knowsMicrosoftOption(llvm::StringRef option) const {
+  const auto [name, value] = option.drop_front().split(':');
+  const std::string word = message("-{0}{1}", name, option.contains(':') ? ":" : "");
+  return !llvm::StringRef(toolchain->ask({path, word, "--version"}).text).contains("unknown argument");
 }
 
 std::optional<Linker> identifyLinker(const std::string& path, const Toolchain& toolchain) {

@@ -14,7 +14,8 @@ constexpr size_t kMostEntries = 20'000;
 constexpr size_t kMostFolders = 1'000;
 
 bool isBinary(llvm::StringRef name) {
-  return name.ends_with(".o") || name.ends_with(".a") || name.ends_with(".so") || name.contains(".so.");
+  return name.ends_with(".o") || name.ends_with(".a") || name.ends_with(".so") || name.contains(".so.") ||
+         name.ends_with(".obj") || name.ends_with_insensitive(".lib") || name.ends_with_insensitive(".dll");
 }
 
 bool isWorthEntering(llvm::StringRef name) {

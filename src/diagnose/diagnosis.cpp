@@ -4,6 +4,7 @@
 
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
+#include "diagnose/windows_causes.h"
 
 namespace linkdoctor {
 namespace {
@@ -18,6 +19,7 @@ enum class Sight : uint8_t {
 struct Pass {
   Outcome (*rule)(const Inquiry&);
   Sight sight;
+  bool isForElf = false;
 };
 
 // The more certain cause comes first, and takes the symbols that it explains from the later ones.
@@ -26,12 +28,17 @@ constexpr auto kErrorPasses = std::to_array<Pass>({
     {inputNotFound, Sight::Command},
     {wrongArchitecture, Sight::Command},
     {badInput, Sight::Command},
+    {neededNotFoundBeforeBuilding, Sight::Command, true},
     {linkOrder, Sight::Present},
-    {neededNotFound, Sight::Complete},
+    {neededNotFound, Sight::Complete, true},
+    {runtimeMismatch, Sight::Present},
+    {wrongSubsystem, Sight::Complete},
+    {cancelledDefault, Sight::Complete},
     {missingEntryPoint, Sight::Complete},
-    {indirectDependency, Sight::Complete},
+    {indirectDependency, Sight::Complete, true},
+    {decorationMismatch, Sight::Complete},
     {missingRuntime, Sight::Complete},
-    {symbolVersion, Sight::Complete},
+    {symbolVersion, Sight::Complete, true},
     {missingLibrary, Sight::Complete},
     {notExported, Sight::Complete},
     {missingObject, Sight::Complete},
@@ -46,13 +53,14 @@ constexpr auto kErrorPasses = std::to_array<Pass>({
 });
 
 constexpr auto kWarningPasses = std::to_array<Pass>({
-    {underlinkedLibrary, Sight::Complete},
-    {fragileOrder, Sight::Complete},
+    {mixedRuntimes, Sight::Complete},
+    {underlinkedLibrary, Sight::Complete, true},
+    {fragileOrder, Sight::Complete, true},
     {droppedInitializer, Sight::Complete},
-    {duplicatedState, Sight::Complete},
-    {shadowedDefinition, Sight::Complete},
-    {loadFailure, Sight::Complete},
-    {unusedLibrary, Sight::Complete},
+    {duplicatedState, Sight::Complete, true},
+    {shadowedDefinition, Sight::Complete, true},
+    {loadFailure, Sight::Complete, true},
+    {unusedLibrary, Sight::Complete, true},
 });
 
 // Each mend brings the next cause into view; real links have a handful at most.
@@ -98,10 +106,10 @@ class Examination {
   /// Runs the rules up to the first that mends something.
   bool round(llvm::ArrayRef<Pass> passes) {
     const AttemptPtr attempt = current_;
-    Inquiry inquiry{surroundings_, *attempt};
+    Inquiry inquiry{surroundings_, *attempt, {}, &explained_};
     const Sight sight = sightOf(*attempt);
     for (const Pass& pass : passes) {
-      if (pass.sight > sight) continue;
+      if (pass.sight > sight || (pass.isForElf && !attempt->plan.isForElf())) continue;
       inquiry.open.clear();
       for (const Unresolved& symbol : attempt->resolution.unresolved)
         if (attempt->isWhole() && !explained_.contains(symbol.name)) inquiry.open.push_back(&symbol);

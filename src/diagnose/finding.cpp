@@ -34,6 +34,7 @@ constexpr auto kRules = std::to_array<RuleInfo>({
     {"invalid-flag", Error},
     {"undefined-symbol", Error},
     {"linker-error", Error},
+    {"compile-error", Error},
     {"fragile-order", Warning},
     {"shadowed-definition", Warning},
     {"duplicated-state", Warning},

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -33,6 +34,7 @@ struct Lookalike {
 struct Inquiry : Surroundings {
   const Attempt& attempt;
   Symbols open;  ///< The unresolved symbols that no finding explains yet.
+  const llvm::DenseSet<NameId>* explained = nullptr;
   Lazy<llvm::DenseMap<NameId, std::vector<Lookalike>>> lookalikes;
 
   const Resolution& resolution() const { return attempt.resolution; }
@@ -41,6 +43,15 @@ struct Inquiry : Surroundings {
   const Participant& file(FileIndex index) const { return attempt.resolution.files[index]; }
   llvm::StringRef text(NameId name) const { return store().names().text(name); }
   std::string display(NameId name) const { return demangled(text(name)); }
+  Signature signature(NameId name) const {
+    return signatureOf(text(name), attempt.line.target.hasUnderscores());
+  }
+  /// The entry of the rules that supplies a symbol on this link's system, or null.
+  const KnownLibrary* supplierOf(NameId name) const {
+    const bool isDecorated = !attempt.plan.isForElf() && !signature(name).isMangled;
+    return knowledge.supplierOf(isDecorated ? signature(name).base : text(name).str(),
+                                !attempt.plan.isForElf());
+  }
   std::string absolute(llvm::StringRef path) const { return tidyPath(pathIn(attempt.plan.directory, path)); }
   /// Relative to the step's folder if it lies below that.
   std::string brief(llvm::StringRef path) const { return shortPath(absolute(path), attempt.plan.directory); }

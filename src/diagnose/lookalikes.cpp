@@ -27,6 +27,14 @@ std::string classOf(const Signature& signature) {
 /// A mangled name spells each identifier as its length and its letters.
 template <typename Visit>
 void forEachIdentifier(llvm::StringRef name, Visit visit) {
+  if (name.contains('?')) {
+    // Microsoft's ends each with @, and puts a code such as ?0 before a special member's.
+    for (llvm::StringRef part : llvm::split(name.split("@@").first.split('?').second, '@')) {
+      if (part.consume_front("?")) part = part.substr(part.starts_with("_") ? 2 : 1);
+      if (!part.empty()) visit(part);
+    }
+    return;
+  }
   while (!(name = name.drop_until(llvm::isDigit)).empty()) {
     size_t length = 0;
     if (name.consumeInteger(10, length)) return;
@@ -39,7 +47,7 @@ class Finder {
  public:
   explicit Finder(const Inquiry& inquiry) : inquiry_(inquiry) {
     for (const Unresolved* symbol : inquiry.open) {
-      const Signature signature = signatureOf(inquiry.text(symbol->name));
+      const Signature signature = inquiry.signature(symbol->name);
       wanted_[symbol->name] = {signature.base, classOf(signature)};
       for (const std::string& keyword : std::set{signature.keyword(), classOf(signature)})
         if (!keyword.empty()) byKeyword_[keyword].names.push_back(symbol->name);
@@ -65,10 +73,13 @@ class Finder {
 
   void consider(FileIndex file, const Symbol& symbol) {
     const llvm::StringRef text = inquiry_.text(symbol.name);
-    if (!text.starts_with("_Z")) {
-      if (const auto entry = byForeignForm_.find(foreignForm(text)); entry != byForeignForm_.end())
+    const bool isForElf = inquiry_.attempt.plan.isForElf();
+    if (isForElf ? !text.starts_with("_Z") : !text.contains('?') && !text.take_front(9).contains("_Z")) {
+      if (const auto entry =
+              byForeignForm_.find(foreignForm(isForElf ? text.str() : inquiry_.signature(symbol.name).base));
+          entry != byForeignForm_.end())
         for (const NameId name : entry->second)
-          found_[name].push_back({file, symbol.name, &symbol, signatureOf(text)});
+          found_[name].push_back({file, symbol.name, &symbol, inquiry_.signature(symbol.name)});
       return;
     }
     std::optional<Signature> signature;
@@ -77,7 +88,7 @@ class Finder {
       if (entry == byKeyword_.end() || ++entry->second.hits > kMostPerKeyword ||
           ++demangled_ > kMostDemangled)
         return;
-      if (!signature) signature = signatureOf(text);
+      if (!signature) signature = inquiry_.signature(symbol.name);
       const std::string owner = classOf(*signature);
       for (const NameId name : entry->second.names) {
         const auto& [base, wantedOwner] = wanted_[name];
@@ -115,7 +126,7 @@ Symbols NearMisses::symbols() const {
 Groups<NearMisses> findNearMisses(const Inquiry& inquiry, MissTest test) {
   Groups<NearMisses> groups;
   for (const Unresolved* symbol : inquiry.open) {
-    NearMiss miss{symbol, signatureOf(inquiry.text(symbol->name))};
+    NearMiss miss{symbol, inquiry.signature(symbol->name)};
     std::string kind;
     // A definition that nothing uses is more likely the one that was meant, and so is a closer spelling.
     const auto distance = [&](const Lookalike& found) {

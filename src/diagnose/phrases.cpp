@@ -164,7 +164,7 @@ void describeReordering(const Inquiry& inquiry, const Reordering& reordering, Fi
     finding.notes.push_back(message("review: {0} {1}", listNames(inquiry, names, kMostChanges), what));
 }
 
-void addPackageAdvice(const Inquiry& inquiry, const KnownLibrary& library, bool isInstalled,
+void addPackageAdvice(llvm::StringRef target, const KnownLibrary& library, bool isInstalled,
                       Finding& finding) {
   if (!library.advice.empty()) finding.help.push_back(library.advice);
   if (!isInstalled && !library.debian.empty())
@@ -174,8 +174,7 @@ void addPackageAdvice(const Inquiry& inquiry, const KnownLibrary& library, bool 
   const std::string find =
       library.cmakePackage.empty() ? "" : message("find_package({0} REQUIRED)\n", library.cmakePackage);
   finding.help.push_back(message("in CMake:\n{0}target_link_libraries({1} PRIVATE {2})", find,
-                                 inquiry.step.target.empty() ? "<target>" : inquiry.step.target,
-                                 library.cmakeTarget));
+                                 target.empty() ? "<target>" : target, library.cmakeTarget));
 }
 
 }  // namespace linkdoctor

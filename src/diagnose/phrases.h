@@ -43,7 +43,7 @@ Excerpt excerptOf(const Command& command, const std::vector<MarkedArguments>& ma
 void describeReordering(const Inquiry& inquiry, const Reordering& reordering, Finding& finding);
 
 /// Adds how to get a known library, in CMake's and Debian's terms.
-void addPackageAdvice(const Inquiry& inquiry, const KnownLibrary& library, bool isInstalled,
+void addPackageAdvice(llvm::StringRef target, const KnownLibrary& library, bool isInstalled,
                       Finding& finding);
 
 }  // namespace linkdoctor

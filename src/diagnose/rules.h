@@ -13,6 +13,7 @@ Outcome wrongArchitecture(const Inquiry& inquiry);
 /// archive-order, shared-order and archive-cycle, which one analysis tells apart.
 Outcome linkOrder(const Inquiry& inquiry);
 Outcome neededNotFound(const Inquiry& inquiry);
+Outcome neededNotFoundBeforeBuilding(const Inquiry& inquiry);
 Outcome missingEntryPoint(const Inquiry& inquiry);
 Outcome missingRuntime(const Inquiry& inquiry);
 Outcome indirectDependency(const Inquiry& inquiry);

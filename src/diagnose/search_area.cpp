@@ -15,10 +15,13 @@ void addOnce(std::vector<std::string>& list, const std::string& item) {
 }
 
 bool isUsersFolder(const Inquiry& inquiry, llvm::StringRef folder) {
-  return llvm::any_of(inquiry.attempt.command.arguments, [&](const Argument& argument) {
-    return (argument.role == Argument::Role::SearchPath || argument.role == Argument::Role::ForLinker) &&
-           llvm::StringRef(argument.text).ends_with(folder);
-  });
+  // A Microsoft-style linker has no folders of its own, and its paths may have been mapped.
+  return isMicrosoft(inquiry.attempt.plan.linker.kind) ||
+         llvm::any_of(inquiry.attempt.command.arguments, [&](const Argument& argument) {
+           return (argument.role == Argument::Role::SearchPath ||
+                   argument.role == Argument::Role::ForLinker) &&
+                  llvm::StringRef(argument.text).ends_with(folder);
+         });
 }
 
 std::vector<std::string> systemFoldersOf(const Inquiry& inquiry) {
@@ -37,7 +40,7 @@ std::vector<std::string> systemFoldersOf(const Inquiry& inquiry) {
 bool isToolchainInput(const Inquiry& inquiry, const Input& input) {
   if (!input.arguments.isUsers()) return true;
   const KnownLibrary* owner = inquiry.knowledge.ownerOf(fileName(input.path));
-  return (owner != nullptr && owner->kind == KnownLibrary::Kind::Runtime) ||
+  return (owner != nullptr && owner->isToolchains) ||
          llvm::is_contained(inquiry.knowledge.driverLibraries,
                             inquiry.attempt.command.arguments[input.arguments.first].text);
 }
@@ -79,10 +82,16 @@ std::vector<std::string> SearchArea::toolkitFolders() const {
       std::string root = inquiry_.absolute(input.path);
       for (int level = 0; level < 5 && root.size() > 1; ++level) addOnce(roots, root = folderOf(root));
     }
+    std::vector<std::string> mentioned = inquiry_.attempt.line.searchPath;
+    if (inquiry_.products != nullptr) llvm::append_range(mentioned, inquiry_.products->mentionedFolders);
+    for (const std::string& folder : mentioned)
+      for (std::string root = inquiry_.absolute(folder);
+           llvm::StringRef(root).contains_insensitive(toolkit.name) && root.size() > 1; root = folderOf(root))
+        addOnce(roots, root);
     for (const std::string& variable : toolkit.variables)
       if (const std::string root = inquiry_.replayer.toolchain().variable(inquiry_.attempt.command, variable);
           !root.empty())
-        addOnce(roots, inquiry_.absolute(root));
+        addOnce(roots, inquiry_.absolute(inquiry_.attempt.plan.pathMap.apply(root, hasDrive(root))));
     for (const std::string& pattern : toolkit.roots)
       for (const std::string& root : inquiry_.store().glob(pattern)) addOnce(roots, root);
     for (const std::string& root : roots)
@@ -145,7 +154,10 @@ std::optional<std::string> SearchArea::nearestNamed(llvm::function_ref<bool(llvm
 }
 
 bool SearchArea::isEligible(llvm::StringRef path, Form form, Ring ring) const {
-  if (form == Form::Object) return path.ends_with(".o");
+  if (form == Form::Object) return path.ends_with(".o") || path.ends_with(".obj");
+  if (!inquiry_.attempt.plan.isForElf())
+    return path.ends_with_insensitive(".lib") ||
+           (path.ends_with(".a") && !isMicrosoft(inquiry_.attempt.plan.linker.kind));
   const LinkOptions& options = inquiry_.options();
   if (path.ends_with(".a")) return true;
   if (options.isStatic || path == inquiry_.absolute(options.output)) return false;
@@ -158,7 +170,11 @@ bool SearchArea::isEligible(llvm::StringRef path, Form form, Ring ring) const {
 std::vector<Candidate> SearchArea::providersOf(llvm::ArrayRef<NameId> names, Form form,
                                                const Attempt& attempt) const {
   llvm::DenseMap<uint64_t, NameId> wanted;
-  for (const NameId name : names) wanted[exportHash(withoutVersion(inquiry_.text(name)))] = name;
+  for (const NameId name : names) {
+    llvm::StringRef text = withoutVersion(inquiry_.text(name));
+    if (form == Form::Object) text.consume_front("__imp_");
+    wanted[exportHash(text)] = name;
+  }
 
   for (const Ring ring :
        {Ring::Line, Ring::Products, Ring::Step, Ring::Asked, Ring::Beside, Ring::System, Ring::Toolkits}) {

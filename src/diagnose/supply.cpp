@@ -50,7 +50,11 @@ std::string wordFor(const Inquiry& inquiry, const Attempt& base, const std::stri
   const std::string file = fileName(path);
   const std::string& folder = inquiry.catalog.real(folderOf(path));
   llvm::StringRef name = file;
-  const bool isPlain = name.consume_front("lib") && (name.consume_back(".a") || name.consume_back(".so"));
+  const bool isPlain =
+      isMicrosoft(base.plan.linker.kind)
+          ? name.consume_back_insensitive(".lib")
+          : name.consume_front("lib") &&
+                (name.consume_back(".dll.a") || name.consume_back(".a") || name.consume_back(".so"));
   for (const Input& input : base.line.inputs) {
     const bool isNeighbour =
         input.arguments.isUsers() && input.isLibrary() && !input.wasSearched && !input.fromScript &&
@@ -60,7 +64,7 @@ std::string wordFor(const Inquiry& inquiry, const Attempt& base, const std::stri
   }
   if (!isPlain) return inquiry.brief(path);
   for (const std::string& searched : base.line.searchPath)
-    for (const std::string& candidate : libraryFileNames(name, staticOnly))
+    for (const std::string& candidate : libraryFileNames(base.plan.linker.kind, name, staticOnly))
       if (const std::string found = pathIn(pathIn(base.plan.directory, searched), candidate);
           inquiry.store().exists(found))
         return inquiry.catalog.real(found) == inquiry.catalog.real(path) ? "-l" + name.str()
@@ -94,6 +98,14 @@ std::optional<Supply> switchDriver(const Inquiry& inquiry, const Attempt& base, 
       continue;
     Command command = base.command;
     command.program.replace(command.program.size() - name.size() + at, from.size(), to);
+    if (toolNamed(to) == Tool::Nvcc) {
+      // nvcc has its own folder, and its own way to pass words to the linker.
+      command.program = to;
+      command.tool = Tool::Nvcc;
+      command.bundles.clear();
+      for (Argument& argument : command.arguments)
+        if (argument.role == Argument::Role::ForLinker) argument.spelling.clear();
+    }
     command.programSpelling = shellQuote(command.program);
     const std::string advice = message("link with {0} instead of {1}", fileName(command.program), name);
     if (auto supply = accept(inquiry, base, std::move(command), names, advice)) return supply;
@@ -125,8 +137,8 @@ std::optional<Supply> supplyFile(const Inquiry& inquiry, const Attempt& base, co
   const InputState state = stateFor(edit, place, kind == Exports::Kind::Shared);
   const std::string word = wordFor(inquiry, base, path, state.staticOnly);
   edit.insertInState(place, edit.typed(word), state);
-  auto supply = accept(inquiry, base, edit.result(), names, "add " + word);
-  if (!supply || kind != Exports::Kind::Shared) return supply;
+  auto supply = accept(inquiry, base, edit.result(), names, "add " + edit.spelled(word));
+  if (!supply || kind != Exports::Kind::Shared || !base.plan.isForElf()) return supply;
 
   // A program that links but cannot start is no fix.
   const auto isThisOne = [&](const Unloadable& library) {
@@ -152,7 +164,8 @@ std::optional<Supply> supplyKnown(const Inquiry& inquiry, const Attempt& base, c
       else if (base.command.tool == Tool::Driver)
         edit.append(arguments);
     }
-    if (auto supply = accept(inquiry, base, edit.result(), names, "add " + alternative)) return supply;
+    if (auto supply = accept(inquiry, base, edit.result(), names, "add " + edit.spelled(alternative)))
+      return supply;
   }
   return std::nullopt;
 }
@@ -171,7 +184,7 @@ llvm::MapVector<const KnownLibrary*, Symbols> bySupplier(const Inquiry& inquiry,
                                                          KnownLibrary::Kind kind) {
   llvm::MapVector<const KnownLibrary*, Symbols> groups;
   for (const Unresolved* symbol : symbols)
-    if (const KnownLibrary* library = inquiry.knowledge.supplierOf(inquiry.text(symbol->name));
+    if (const KnownLibrary* library = inquiry.supplierOf(symbol->name);
         library != nullptr && library->kind == kind)
       groups[library].push_back(symbol);
   return groups;

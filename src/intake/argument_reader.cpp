@@ -37,6 +37,17 @@ bool takesValue(llvm::StringRef flag) {
       flag);
 }
 
+bool takesValueInNvcc(llvm::StringRef flag) {
+  return isListed(
+      "-Xcompiler --compiler-options -Xptxas -Xnvlink -Xfatbin -Xcudafe -ccbin --compiler-bindir -cudart "
+      "--cudart -cudadevrt --cudadevrt "
+      "-gencode --generate-code -code --gpu-code --gpu-architecture -rdc --relocatable-device-code -std "
+      "--std -t --threads "
+      "--options-file -optf --default-stream -maxrregcount --maxrregcount -Werror --Werror --diag-suppress "
+      "-diag-suppress --split-compile",
+      flag);
+}
+
 bool isSource(llvm::StringRef file) {
   const llvm::StringRef extension = llvm::sys::path::extension(file);
   return extension != ".o" && extension != ".a" &&
@@ -65,7 +76,10 @@ class ArgumentReader {
  private:
   llvm::Error readWord(const Word& word, bool forLinker, unsigned depth) {
     llvm::StringRef text = word.text;
-    if (text.starts_with("@") && isResponseFile(text.drop_front()))
+    if (word.expansion)
+      return readBundle(splitLiteralWords(*word.expansion), word.spelling, forLinker, depth);
+    if (command_.tool == Tool::Nvcc && !forLinker) command_.words.push_back(word.text);
+    if (text.starts_with("@") && command_.tool != Tool::Nvcc && isResponseFile(text.drop_front()))
       return readResponseFile(word, forLinker, depth);
     if (word.isGlob) {
       const std::vector<std::string> matches = expandGlob(command_.directory, text);
@@ -75,17 +89,18 @@ class ArgumentReader {
     }
     if (forLinker) {
       add({.role = Role::ForLinker, .text = word.text, .list = list_});
-    } else if (command_.tool == Tool::Linker) {
+    } else if (command_.tool == Tool::MicrosoftDriver && !isBehindLink_) {
+      addMicrosoft(word);
+    } else if (isLinker(command_.tool) || isBehindLink_) {
       add({.role = Role::ForLinker, .text = word.text, .spelling = word.spelling});
     } else if (awaiting_) {
       return readValue(word, depth);
     } else if (text.consume_front("-Wl,")) {
-      std::vector<Word> items;
-      for (const llvm::StringRef item : llvm::split(text, ','))
-        if (!item.empty()) items.push_back({.text = item.str()});
-      ++list_;
-      return readBundle(items, word.spelling, true, depth);
-    } else if (text.starts_with("-") && takesValue(text)) {
+      return readList(text, word.spelling, depth);
+    } else if (command_.tool == Tool::Nvcc && text.consume_front("-Xlinker=")) {
+      return readList(text, word.spelling, depth);
+    } else if (text.starts_with("-") &&
+               (takesValue(text) || (command_.tool == Tool::Nvcc && takesValueInNvcc(text)))) {
       awaiting_ = word;
     } else {
       addPlain(word.text, word.spelling);
@@ -93,9 +108,41 @@ class ArgumentReader {
     return llvm::Error::success();
   }
 
+  llvm::Error readList(llvm::StringRef list, const std::string& spelling, unsigned depth) {
+    std::vector<Word> items;
+    for (const llvm::StringRef item : llvm::split(list, ','))
+      if (!item.empty()) items.push_back({.text = item.str()});
+    ++list_;
+    return readBundle(items, spelling, true, depth);
+  }
+
+  /// A word of cl's, before /link.
+  void addMicrosoft(const Word& word) {
+    llvm::StringRef text = word.text;
+    const bool isPath = text.starts_with("/") && !text.contains(':') &&
+                        (text.ends_with(".obj") || text.ends_with(".lib")) && !text.starts_with("/F");
+    Role role = isSource(text) ? Role::Source : Role::Input;
+    if (!isPath && (text.starts_with("-") || text.starts_with("/"))) role = Role::Flag;
+    if (std::exchange(awaitsOutput_, text == "-o" || text == "/o" || text == "/Fe:"))
+      role = Role::Output;
+    else if (role == Role::Flag && !awaitsOutput_ && text.substr(1).starts_with("Fe"))
+      role = Role::Output, text = text.substr(3).ltrim(':');
+    isBehindLink_ = role == Role::Flag && text.substr(1) == "link";
+    if (!awaitsOutput_)
+      add({.role = role,
+           .text = text.str(),
+           .spelling = role == Role::Output && text.size() == word.text.size() ? "" : word.spelling});
+  }
+
   llvm::Error readValue(const Word& word, unsigned depth) {
     const Word flag = std::exchange(awaiting_, std::nullopt).value_or(Word());
     const std::string spelling = flag.spelling + " " + word.spelling;
+    if (command_.tool == Tool::Nvcc && flag.text == "-Xlinker") return readList(word.text, spelling, depth);
+    if (flag.text == "--options-file" || flag.text == "-optf") {
+      if (isResponseFile(word.text)) command_.words.resize(command_.words.size() - 2);
+      if (isResponseFile(word.text))
+        return readResponseFile({.text = "@" + word.text, .spelling = spelling}, false, depth);
+    }
     if (flag.text == "-Xlinker") {
       ++list_;
       return readBundle(Word{.text = word.text}, spelling, true, depth);
@@ -142,29 +189,40 @@ class ArgumentReader {
     return llvm::Error::success();
   }
 
+  std::string pathOf(llvm::StringRef name) const {
+    const std::string path = pathIn(command_.directory, command_.pathMap.apply(name, command_.isForWindows));
+    return command_.isForWindows && tidyPath(path) != transient_.path ? withActualCase(path) : path;
+  }
+
+  std::vector<Word> wordsIn(llvm::StringRef text) const {
+    return isMicrosoft(command_.tool) ? splitWindowsWords(text) : splitLiteralWords(text);
+  }
+
   /// Compilers take `@name` for a file's name where there is no such response file.
   bool isResponseFile(llvm::StringRef name) const {
-    const std::string path = pathIn(command_.directory, name);
+    const std::string path = pathOf(name);
     return tidyPath(path) == transient_.path || llvm::sys::fs::exists(path);
   }
 
   llvm::Error readResponseFile(const Word& word, bool forLinker, unsigned depth) {
-    const std::string path = pathIn(command_.directory, llvm::StringRef(word.text).drop_front());
+    const std::string path = pathOf(llvm::StringRef(word.text).drop_front());
     if (depth > kDeepestNesting || ++filesRead_ > kMostResponseFiles)
       return failure("the response file {0} includes itself", path);
     if (tidyPath(path) == transient_.path) {
       ++transientsRead_;
-      return read(splitLiteralWords(transient_.text), forLinker, depth + 1);
+      return read(wordsIn(transient_.text), forLinker, depth + 1);
     }
     auto text = readText(path);
     if (!text) return text.takeError();
-    return readBundle(splitLiteralWords(*text), forLinker ? "" : word.spelling, forLinker, depth + 1);
+    return readBundle(wordsIn(*text), forLinker ? "" : word.spelling, forLinker, depth + 1);
   }
 
   Command& command_;
   const TransientFile& transient_;
   std::optional<Word> awaiting_;
   std::string language_ = "none";
+  bool isBehindLink_ = false;
+  bool awaitsOutput_ = false;
   int list_ = 0;
   unsigned filesRead_ = 0;
   unsigned transientsRead_ = 0;
@@ -184,7 +242,13 @@ bool links(const Command& command) {
   for (const Argument& argument : command.arguments) {
     const llvm::StringRef text = argument.text;
     if (argument.role == Role::Source && llvm::sys::path::extension(text).starts_with(".h")) continue;
-    if (command.tool == Tool::Unmodelled && isListed("/c -dc -dw -ptx -cubin -fatbin -dlink -lib /lib", text))
+    if (command.tool == Tool::Nvcc &&
+        isListed("-dc -dw -ptx -cubin -fatbin -optix-ir -dlink -lib -cuda --compile --device-c --device-w "
+                 "--device-link --lib --ptx --cubin --fatbin",
+                 text))
+      return false;
+    if (isMicrosoft(command.tool) && (text.starts_with("/") || text.starts_with("-")) &&
+        (isListed("c E EP P Zs", text.drop_front()) || isListed("lib dump edit", text.drop_front().lower())))
       return false;
     if (argument.role == Role::Flag) {
       if (isListed("-c -S -E -M -MM -fsyntax-only --precompile --analyze --version --help -dumpversion "
@@ -195,7 +259,12 @@ bool links(const Command& command) {
            llvm::StringRef(argument.value.value_or(argument.text)).ends_with("-header")))
         return false;
     } else if (argument.role == Role::ForLinker) {
-      hasInput |= !text.starts_with("-") || text.starts_with("-l");
+      // Without an option or a Windows file, `link` is the program that makes hard links.
+      if (command.tool == Tool::MicrosoftLinker)
+        hasInput |= text.starts_with("@") ||
+                    isListed(".obj .lib .o .a .res", llvm::sys::path::extension(text).lower());
+      else
+        hasInput |= !text.starts_with("-") || text.starts_with("-l");
     } else {
       hasInput |= argument.role == Role::Input || argument.role == Role::Source;
     }

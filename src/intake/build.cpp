@@ -1,11 +1,12 @@
 #include "linkdoctor/intake/build.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
-#include "intake/cmake_tree.h"
-#include "intake/ninja_build.h"
-#include "intake/step_finder.h"
+#include "intake/compile_database.h"
+#include "intake/generators.h"
+#include "intake/log_reader.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/host/text_file.h"
@@ -13,77 +14,177 @@
 namespace linkdoctor {
 namespace {
 
+namespace fs = llvm::sys::fs;
+
 bool isCMakeLinkScript(llvm::StringRef path) {
   const std::string folder = folderOf(path);
   return fileName(path) == "link.txt" && llvm::StringRef(folder).ends_with(".dir") &&
          fileName(folderOf(folder)) == "CMakeFiles";
 }
 
-/// CMake runs the lines of its link.txt itself, without a shell.
-std::vector<SimpleCommand> literalLines(llvm::StringRef text) {
-  std::vector<SimpleCommand> commands;
-  unsigned line = 0;
-  for (const llvm::StringRef words : llvm::split(text, '\n'))
-    commands.push_back({splitLiteralWords(words), ++line});
-  return commands;
+bool isBuildFolder(const std::string& folder) {
+  return fs::exists(pathIn(folder, "build.ninja")) ||
+         fs::exists(pathIn(folder, "CMakeFiles/TargetDirectories.txt"));
+}
+
+void addProject(Build& build, const std::string& folder) {
+  if (folder.empty() || !fs::exists(pathIn(folder, "CMakeCache.txt"))) return;
+  build.project = std::make_unique<Project>(folder);
+  const bool deduplicates = build.project->deduplicatesLibraries();
+  for (LinkStep& step : build.steps) step.mayBeDeduplicated = deduplicates && !step.target.empty();
+  for (const CacheEntry& entry : build.project->cache())
+    if (build.products && entry.type != "INTERNAL" && entry.type != "STATIC" &&
+        !llvm::StringRef(entry.value).starts_with("/usr/bin/") &&
+        (llvm::StringRef(entry.value).starts_with("/") || hasDrive(entry.value)))
+      build.products->mentionedFolders.push_back(entry.value);
+}
+
+/// `manifests` is empty for Makefiles.
+llvm::Expected<Build> readTree(const std::string& folder, const std::vector<std::string>& manifests,
+                               const ScriptSetting& setting) {
+  Build build{.products = std::make_unique<Products>()};
+  for (const std::string& manifest : manifests)
+    if (auto error = addNinjaBuild(build, pathIn(folder, manifest), setting)) return error;
+  if (auto error = manifests.empty() ? addMakefileBuild(build, folder, setting) : llvm::Error::success())
+    return error;
+  addProject(build, folder);
+  return build;
+}
+
+llvm::Expected<Build> readFolder(const std::string& folder, const ScriptSetting& setting) {
+  // With several configurations, build.ninja is only the default one.
+  std::vector<std::string> manifests = fs::exists(pathIn(folder, "CMakeFiles/common.ninja"))
+                                           ? expandGlob(folder, "build-*.ninja")
+                                           : std::vector<std::string>();
+  if (manifests.empty() && fs::exists(pathIn(folder, "build.ninja"))) manifests = {"build.ninja"};
+  return readTree(folder, manifests, setting);
+}
+
+/// CMake's and Bear's databases hold no links, but their folders lead to the build.
+llvm::Expected<Build> readDatabase(const std::string& path, const ScriptSetting& setting) {
+  auto database = readCompileDatabase(path, setting);
+  if (!database) return database.takeError();
+  for (const std::string& directory : database->directories) {
+    const std::string folder = isBuildFolder(directory) ? directory : cmakeTreeAround(directory);
+    if (folder.empty() || !isBuildFolder(folder)) continue;
+    auto build = readFolder(realPath(folder), setting);
+    if (build) build->compilations = std::move(database->compilations);
+    return build;
+  }
+  return Build{.steps = std::move(database->links), .compilations = std::move(database->compilations)};
+}
+
+/// The tree gives the script its neighbours: what is yet to be made, and the targets' names.
+llvm::Expected<Build> readOneLinkScript(const std::string& path, const ScriptSetting& setting) {
+  auto found = readLinkScript(path, setting);
+  if (!found) return found.takeError();
+  Build build{.steps = std::move(found->links)};
+  const std::string folder = cmakeTreeAround(folderOf(path));
+  if (auto tree = folder.empty() ? std::nullopt : llvm::expectedToOptional(readTree(folder, {}, setting)))
+    build.products = std::move(tree->products);
+  addProject(build, folder);
+  return build;
+}
+
+/// A log names its steps but often not their commands, which the build's own files then supply.
+void completeFromTree(Build& build, const ScriptSetting& setting) {
+  const std::string folder = build.log->folder;
+  auto tree = isBuildFolder(folder) ? llvm::expectedToOptional(readFolder(folder, setting)) : std::nullopt;
+  if (!tree) return;
+  for (LinkStep& step : build.steps) {
+    const auto isSame = [&](const LinkStep& other) {
+      return fileName(other.output()) == fileName(step.output());
+    };
+    const auto same = llvm::find_if(tree->steps, isSame);
+    if (same == tree->steps.end() || llvm::count_if(tree->steps, isSame) > 1) continue;
+    step.target = same->target;
+    if (!step.command.program.empty()) continue;
+    step.command = same->command;
+    step.unreadable = same->unreadable;
+  }
+  build.products = std::move(tree->products);
+  build.project = std::move(tree->project);
 }
 
 /// `path` is empty for standard input.
-llvm::Expected<Build> readCommands(const std::string& path, llvm::StringRef currentFolder,
-                                   const std::string& home) {
+llvm::Expected<Build> readTextInput(const std::string& path, ScriptSetting setting) {
   const std::string name = path.empty() ? "standard input" : path;
   auto text = path.empty() ? readStandardInput() : readText(path);
   if (!text) return text.takeError();
   if (llvm::StringRef(*text).trim().empty()) return failure("{0}: it is empty", name);
-
-  const bool fromCMake = isCMakeLinkScript(path);
-  ScriptSetting setting{.directory = path.empty() ? currentFolder.str() : folderOf(path), .home = home};
-  if (fromCMake) setting.directory = folderOf(folderOf(setting.directory));
-  auto commands = fromCMake ? literalLines(*text) : parseShellText(*text);
-  if (!commands) return failure("{0}:{1}", name, llvm::toString(commands.takeError()));
-
-  Build build{.steps = findLinkSteps(std::move(*commands), setting)};
-  for (LinkStep& step : build.steps) {
-    step.command.distrustedFolders = {setting.directory, currentFolder.str()};
-    if (fromCMake) step.target = llvm::StringRef(fileName(folderOf(path))).drop_back(4);
-    if (step.location && !path.empty())
-      step.location->file = path;
-    else
-      step.location.reset();
+  Build build;
+  if (llvm::StringRef(path).ends_with(".log") || looksLikeLog(*text)) {
+    build = readLog(*text, setting);
+    completeFromTree(build, setting);
+  } else {
+    setting.isForWindows = isWrittenForWindows(*text);
+    auto commands = parseScript(*text, setting.isForWindows);
+    if (!commands) return failure("{0}:{1}", name, llvm::toString(commands.takeError()));
+    FoundSteps found = findSteps(std::move(*commands), setting);
+    build = {.steps = std::move(found.links), .compilations = std::move(found.compilations)};
   }
+  const auto place = [&](std::optional<Location>& location) {
+    if (location && !path.empty())
+      location->file = path;
+    else
+      location.reset();
+  };
+  for (LinkStep& step : build.steps) place(step.location);
+  for (CompileStep& step : build.compilations) place(step.location);
+  if (build.log) build.log->file = path;
   return build;
+}
+
+llvm::Expected<Build> readAny(llvm::StringRef input, std::string& path, const IntakeSettings& settings) {
+  ScriptSetting setting{
+      .directory = settings.currentFolder, .pathMap = settings.pathMap, .toolchain = settings.toolchain};
+  if (input != "-" && fs::is_directory(path)) {
+    for (const char* below : {".", "build"})
+      if (const std::string folder = realPath(pathIn(path, below)); isBuildFolder(folder))
+        return readFolder(path = folder, setting);
+    if (!fs::exists(pathIn(path, "compile_commands.json")))
+      return failure(
+          "{0}: there is no build in this folder or in its `build`; name a build folder, a file with a link "
+          "command, or a log",
+          input.empty() ? "." : input);
+    path = pathIn(path, "compile_commands.json");
+  }
+  if (input != "-") path = pathIn(setting.directory = realPath(folderOf(path)), fileName(path));
+  if (llvm::StringRef(path).ends_with(".ninja"))
+    return readTree(setting.directory, {fileName(path)}, setting);
+  setting.distrustedFolders = {setting.directory, settings.currentFolder};
+  if (llvm::StringRef(path).ends_with(".json")) return readDatabase(path, setting);
+  if (!isCMakeLinkScript(path)) return readTextInput(path, setting);
+  setting.distrustedFolders.push_back(folderOf(folderOf(setting.directory)));
+  return readOneLinkScript(path, setting);
 }
 
 }  // namespace
 
-llvm::Expected<Build> readBuild(llvm::StringRef input, llvm::StringRef currentFolder,
-                                const Environment& environment) {
-  std::string path = input == "-" ? "" : pathIn(currentFolder, input);
-  if (llvm::sys::fs::is_directory(path)) {
-    path = pathIn(path, "build.ninja");
-    if (!llvm::sys::fs::exists(path))
-      return failure(
-          "{0}: there is no build.ninja in this folder; name a Ninja file or a file that holds a link "
-          "command",
-          input);
-  }
-  if (!path.empty()) path = pathIn(realPath(folderOf(path)), fileName(path));
-  const std::string home = valueOf(environment, "HOME");
-  auto build = llvm::StringRef(path).ends_with(".ninja") ? readNinjaBuild(path, home)
-                                                         : readCommands(path, currentFolder, home);
-  if (build && !build->steps.empty()) readCMakeTree(*build);
-  if (build && build->steps.empty())
-    return failure("{0}: it holds no link command", path.empty() ? "standard input" : path);
-  return build;
+llvm::Expected<Build> readBuild(llvm::StringRef input, const IntakeSettings& settings) {
+  std::string path = input == "-" ? "" : pathIn(settings.currentFolder, input.empty() ? "." : input);
+  auto build = readAny(input, path, settings);
+  if (!build || !build->steps.empty() || !build->compilations.empty() ||
+      (build->log && build->log->hasOutcome))
+    return build;
+  return failure(
+      build->log ? "{0}: it shows neither a link nor how a build ended" : "{0}: it holds no link command",
+      path.empty() ? "standard input" : path);
 }
 
-llvm::Expected<Build> buildOfCommand(llvm::ArrayRef<std::string> words, llvm::StringRef currentFolder) {
+llvm::Expected<Build> buildOfCommand(llvm::ArrayRef<std::string> words, const IntakeSettings& settings) {
   SimpleCommand command;
-  llvm::transform(words, std::back_inserter(command.words), literalWord);
-  Build build{.steps = findLinkSteps({command}, {.directory = currentFolder.str()})};
-  if (build.steps.empty()) return failure("this is not a link command: {0}", llvm::join(words, " "));
-  for (LinkStep& step : build.steps) step.location.reset();
-  return build;
+  const std::string text = llvm::join(words, " ");
+  const bool isForWindows = isWrittenForWindows(text);
+  for (const std::string& word : words)
+    command.words.push_back({.text = word, .spelling = isForWindows ? windowsQuote(word) : shellQuote(word)});
+  FoundSteps found =
+      findSteps({command}, {settings.currentFolder, settings.pathMap, settings.toolchain, isForWindows});
+  if (found.links.empty() && found.compilations.empty())
+    return failure("this is not a link command: {0}", text);
+  for (LinkStep& step : found.links) step.location.reset();
+  for (CompileStep& step : found.compilations) step.location.reset();
+  return Build{.steps = std::move(found.links), .compilations = std::move(found.compilations)};
 }
 
 }  // namespace linkdoctor

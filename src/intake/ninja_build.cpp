@@ -1,11 +1,8 @@
-#include "intake/ninja_build.h"
-
-#include <mutex>
-
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
-#include "intake/step_finder.h"
+#include "intake/generators.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/intake/ninja_manifest.h"
@@ -13,103 +10,47 @@
 namespace linkdoctor {
 namespace {
 
-class NinjaProducts final : public Products {
- public:
-  explicit NinjaProducts(std::unique_ptr<NinjaManifest> manifest)
-      : manifest_(std::move(manifest)), states_(manifest_->edges.size(), State::Unvisited) {
-    for (const auto& [index, edge] : llvm::enumerate(manifest_->edges))
-      if (edge.rule->name != "phony")
-        for (const std::string& output : edge.outputs) makers_[absolute(output)] = index;
-  }
-
-  bool isDue(llvm::StringRef path) const override {
-    if (!makers_.contains(path)) return false;
-    const std::lock_guard lock(mutex_);
-    return isDueLocked(path, 0);
-  }
-
-  std::vector<std::string> all() const override {
-    std::vector<std::string> paths(makers_.keys().begin(), makers_.keys().end());
-    llvm::sort(paths);
-    return paths;
-  }
-
-  std::vector<std::string> ingredientsOf(llvm::StringRef path) const override {
-    std::vector<std::string> paths;
-    if (const auto maker = makers_.find(path); maker != makers_.end())
-      for (const std::string& input : manifest_->edges[maker->second].inputs)
-        paths.push_back(absolute(input));
-    return paths;
-  }
-
- private:
-  enum class State : uint8_t { Unvisited, Current, Due };
-  static constexpr unsigned kLongestChain = 2000;
-
-  std::string absolute(llvm::StringRef path) const { return tidyPath(pathIn(manifest_->directory, path)); }
-
-  std::optional<llvm::sys::TimePoint<>> timeOf(llvm::StringRef path) const {
-    const auto [entry, isNew] = times_.try_emplace(path);
-    llvm::sys::fs::file_status status;
-    if (isNew && !llvm::sys::fs::status(path, status)) entry->second = status.getLastModificationTime();
-    return entry->second;
-  }
-
-  bool isDueLocked(llvm::StringRef path, unsigned depth) const {
-    const auto maker = makers_.find(path);
-    if (maker == makers_.end() || depth > kLongestChain) return false;
-    const auto made = timeOf(path);
-    if (!made) return true;
-    State& state = states_[maker->second];
-    if (state != State::Unvisited) return state == State::Due;
-    state = State::Current;  // Ends a dependency cycle.
-    const NinjaEdge& edge = manifest_->edges[maker->second];
-    // A restat rule may leave its output older than its inputs.
-    const bool mayBeOlder = !llvm::expectedToOptional(evaluate(edge, "restat")).value_or("").empty();
-    for (const std::string& input : edge.inputs) {
-      const std::string ingredient = absolute(input);
-      if (isDueLocked(ingredient, depth + 1) || (!mayBeOlder && timeOf(ingredient) > made)) {
-        state = State::Due;
-        break;
-      }
-    }
-    return state == State::Due;
-  }
-
-  std::unique_ptr<NinjaManifest> manifest_;
-  llvm::StringMap<size_t> makers_;
-  mutable std::mutex mutex_;
-  mutable std::vector<State> states_;
-  mutable llvm::StringMap<std::optional<llvm::sys::TimePoint<>>> times_;
-};
-
 /// Most edges compile one file, which their rule shows without any expanding.
-bool onlyCompiles(const NinjaEdge& edge) {
-  const auto command = edge.rule->variables.find("command");
-  if (command == edge.rule->variables.end()) return true;
+bool onlyCompiles(const NinjaRule& rule) {
+  const auto command = rule.variables.find("command");
+  if (command == rule.variables.end()) return true;
   bool compiles = false;
   for (const NinjaText::Piece& piece : command->second.pieces) {
-    if (piece.text.find_first_of("&;|\n") != std::string::npos ||
-        piece.text.find("sh -c") != std::string::npos)
+    const llvm::StringRef text = piece.text;
+    if (text.find_first_of("&;|\n") != llvm::StringRef::npos || text.contains("sh -c") ||
+        text.contains("nvcc"))
       return false;
-    compiles |= llvm::StringRef(piece.text).contains(" -c ");
+    compiles |= text.contains(" -c ") || text.contains(" /c ");
   }
   return compiles;
 }
 
-/// CMake names a link rule LANGUAGE_KIND_LINKER__TARGET_CONFIGURATION.
-std::string targetOf(const NinjaEdge& edge) {
-  return llvm::StringRef(edge.rule->name).split("_LINKER__").second.rsplit('_').first.str();
+/// CMake names a link rule LANGUAGE_KIND_LINKER__TARGET_CONFIGURATION, with odd characters as ".2b".
+std::string targetOf(const NinjaRule& rule) {
+  std::string target;
+  for (llvm::StringRef rest = llvm::StringRef(rule.name).split("_LINKER__").second.rsplit('_').first;
+       !rest.empty(); rest = rest.drop_front()) {
+    unsigned code = 0;
+    const bool isEscape =
+        rest.front() == '.' && rest.size() > 2 && llvm::to_integer(rest.substr(1, 2), code, 16);
+    target += isEscape ? static_cast<char>(code) : rest.front();
+    if (isEscape) rest = rest.drop_front(2);
+  }
+  return target;
 }
 
 llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting) {
   std::string command;
   std::string responseFile;
-  if (auto error = evaluate(edge, "command").moveInto(command)) return error;
-  if (auto error = evaluate(edge, "rspfile").moveInto(responseFile)) return error;
-  if (auto error = evaluate(edge, "rspfile_content").moveInto(setting.responseFile.text)) return error;
-  if (!responseFile.empty()) setting.responseFile.path = tidyPath(pathIn(setting.directory, responseFile));
-  auto commands = parseShellText(command);
+  const bool forWindows = setting.isForWindows;
+  if (auto error = evaluate(edge, "command", forWindows).moveInto(command)) return error;
+  if (auto error = evaluate(edge, "rspfile", forWindows).moveInto(responseFile)) return error;
+  if (auto error = evaluate(edge, "rspfile_content", forWindows).moveInto(setting.responseFile.text))
+    return error;
+  if (!responseFile.empty())
+    setting.responseFile.path =
+        tidyPath(pathIn(setting.directory, setting.pathMap.apply(responseFile, forWindows)));
+  auto commands = parseScript(command, forWindows);
   if (!commands) {
     // A custom command may use syntax beyond this reader; only one that could be a link matters.
     const std::string problem = llvm::toString(commands.takeError());
@@ -119,27 +60,82 @@ llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting)
     return failure("{0}:{1}: in its command,{2}", edge.file, edge.line,
                    llvm::StringRef(problem).split(':').second);
   }
-  for (LinkStep& step : findLinkSteps(std::move(*commands), setting)) {
-    step.location = Location{edge.file.str(), edge.line};
-    step.target = targetOf(edge);
+  FoundSteps found = findSteps(std::move(*commands), setting);
+  const Location location{edge.file.str(), edge.line};
+  for (CompileStep& step : found.compilations)
+    build.compilations.push_back({std::move(step.command), location});
+  for (LinkStep& step : found.links) {
+    step.location = location;
+    step.target = targetOf(*edge.rule);
     build.steps.push_back(std::move(step));
   }
   return llvm::Error::success();
 }
 
+Recipe recipeOf(const NinjaEdge& edge, const ScriptSetting& setting) {
+  const auto absolute = [&](const std::string& path) {
+    return tidyPath(pathIn(setting.directory, setting.pathMap.apply(path, setting.isForWindows)));
+  };
+  Recipe recipe{
+      .target = targetOf(*edge.rule),
+      .mayBeOlder = !llvm::expectedToOptional(evaluate(edge, "restat", false)).value_or("").empty()};
+  llvm::transform(edge.outputs, std::back_inserter(recipe.outputs), absolute);
+  llvm::transform(edge.inputs, std::back_inserter(recipe.inputs), absolute);
+  const llvm::StringRef output = recipe.outputs.front();
+  const auto isObject = [](llvm::StringRef input) {
+    return input.ends_with(".o") || input.ends_with(".obj");
+  };
+  recipe.archives = (output.ends_with(".a") || output.ends_with(".lib")) && edge.explicitInputs > 0 &&
+                    llvm::all_of(llvm::ArrayRef(recipe.inputs).take_front(edge.explicitInputs), isObject) &&
+                    edge.rule->name != "CUSTOM_COMMAND";
+  return recipe;
+}
+
+bool isForWindows(const NinjaManifest& manifest) {
+  for (const NinjaScope& scope : manifest.scopes)
+    for (const auto& rule : scope.rules)
+      for (const NinjaText::Piece& piece : rule.second.variables.lookup("command").pieces)
+        if (!piece.isVariable && isWrittenForWindows(piece.text)) return true;
+  return false;
+}
+
 }  // namespace
 
-llvm::Expected<Build> readNinjaBuild(llvm::StringRef path, llvm::StringRef home) {
+void addMentionedFolders(llvm::StringRef flags, const ScriptSetting& setting, Products& products) {
+  bool isFolder = false;
+  for (const Word& word : flags.contains('\'') ? splitLiteralWords(flags) : splitWindowsWords(flags)) {
+    llvm::StringRef text = word.text;
+    const bool isFlag = text.consume_front("-I") || text.consume_front("/I") ||
+                        text.consume_front("-isystem") || text.consume_front("-imsvc") ||
+                        text.consume_front("-external:I");
+    const bool isWanted = std::exchange(isFolder, isFlag && text.empty()) || (isFlag && !text.empty());
+    const std::string folder =
+        isWanted ? tidyPath(pathIn(setting.directory, setting.pathMap.apply(text, setting.isForWindows)))
+                 : "";
+    if (isWanted && products.mentionedFolders.size() < 500 &&
+        !llvm::is_contained(products.mentionedFolders, folder))
+      products.mentionedFolders.push_back(folder);
+  }
+}
+
+llvm::Error addNinjaBuild(Build& build, const std::string& path, ScriptSetting setting) {
   auto manifest = readNinjaManifest(path);
   if (!manifest) return manifest.takeError();
-  Build build;
-  const ScriptSetting setting{.directory = (*manifest)->directory, .home = home.str()};
+  setting.directory = (*manifest)->directory;
+  setting.isForWindows = isForWindows(**manifest);
+  llvm::DenseMap<const NinjaRule*, bool> compiles;
+  llvm::StringSet<> flagsSeen;
   for (const NinjaEdge& edge : (*manifest)->edges) {
-    if (onlyCompiles(edge)) continue;
-    if (auto error = addSteps(build, edge, setting)) return error;
+    if (edge.rule->name == "phony") continue;
+    build.products->add(recipeOf(edge, setting));
+    const auto [entry, isNew] = compiles.try_emplace(edge.rule);
+    if (isNew) entry->second = onlyCompiles(*edge.rule);
+    for (const auto& [name, value] : edge.variables)
+      if ((name == "INCLUDES" || name == "ARGS") && flagsSeen.insert(value).second)
+        addMentionedFolders(value, setting, *build.products);
+    if (auto error = entry->second ? llvm::Error::success() : addSteps(build, edge, setting)) return error;
   }
-  build.products = std::make_unique<NinjaProducts>(std::move(*manifest));
-  return build;
+  return llvm::Error::success();
 }
 
 }  // namespace linkdoctor

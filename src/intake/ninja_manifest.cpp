@@ -160,11 +160,22 @@ class FileParser {
   NinjaLexer lexer_;
 };
 
-std::string joinPaths(llvm::ArrayRef<std::string> paths, llvm::StringRef separator, bool quoted) {
-  return quoted ? llvm::join(llvm::map_range(paths, shellQuote), separator) : llvm::join(paths, separator);
+using Quoter = std::string (*)(llvm::StringRef);
+
+std::string asItIs(llvm::StringRef path) { return path.str(); }
+
+std::string quoteAsNinjaDoes(llvm::StringRef path) {
+  const std::string quoted = shellQuote(path);
+  const bool isPlain =
+      llvm::all_of(path, [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_+-./").contains(c); });
+  return isPlain || quoted != path ? quoted : "'" + quoted + "'";
 }
 
-llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef name, bool quoted,
+std::string joinPaths(llvm::ArrayRef<std::string> paths, llvm::StringRef separator, Quoter quoted) {
+  return llvm::join(llvm::map_range(paths, quoted), separator);
+}
+
+llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef name, Quoter quoted,
                    size_t depth) {
   if (depth > kDeepestNesting || result.size() > kLongestValue)
     return failure("{0}:{1}: the variable '{2}' expands without end", edge.file, edge.line, name);
@@ -207,10 +218,11 @@ llvm::Expected<std::unique_ptr<NinjaManifest>> readNinjaManifest(llvm::StringRef
   return manifest;
 }
 
-llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef variable) {
+llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef variable, bool isForWindows) {
   std::string result;
   // These two name files for Ninja itself; every other value ends up in a shell.
-  const bool quoted = variable != "rspfile" && variable != "depfile";
+  const Quoter forShell = isForWindows ? windowsQuote : quoteAsNinjaDoes;
+  const Quoter quoted = variable == "rspfile" || variable == "depfile" ? asItIs : forShell;
   if (auto error = append(result, edge, variable, quoted, 0)) return error;
   return result;
 }

@@ -4,57 +4,24 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "intake/tool_finder.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 
 namespace linkdoctor {
 namespace {
 
-bool isAnyOf(llvm::StringRef word, std::initializer_list<llvm::StringLiteral> list) {
-  return llvm::is_contained(list, word);
+constexpr unsigned kDeepestShell = 8;
+
+bool isKeyword(const Word& word) {
+  // "$" is a prompt that was copied with the command.
+  return llvm::is_contained({"$", "if", "then", "else", "elif", "do", "!", "{"},
+                            llvm::StringRef(word.spelling));
 }
 
-bool isAssignment(const Word& word) {
-  const size_t equals = word.text.find('=');
-  return equals != std::string::npos && equals > 0 &&
-         llvm::all_of(word.text.substr(0, equals), [](char c) { return llvm::isAlnum(c) || c == '_'; });
-}
-
-/// Whether the words have an output and something to link into it.
-bool looksLikeLinking(llvm::ArrayRef<Word> words) {
-  const auto any = [&](auto test) {
-    return llvm::any_of(words, [&](const Word& word) { return test(word.text); });
-  };
-  const auto isResponseFile = [](llvm::StringRef text) { return text.starts_with("@"); };
-  return any(isResponseFile) ||
-         (any([](llvm::StringRef text) { return text == "-o"; }) && any([](llvm::StringRef text) {
-            return isAnyOf(llvm::sys::path::extension(text), {".o", ".obj", ".a", ".so"});
-          }));
-}
-
-/// The index of the program that links, behind any assignments and launchers.
-std::optional<size_t> findTool(llvm::ArrayRef<Word> words) {
-  const size_t first = llvm::find_if_not(words, isAssignment) - words.begin();
-  if (first == words.size()) return std::nullopt;
-  const std::string launcher = fileName(words[first].text);
-  const bool isKnownLauncher = isAnyOf(
-      launcher, {"ccache", "sccache", "distcc", "icecc", "env", "time", "nice", "nohup", "exec", "command"});
-  for (size_t at = first; at < words.size(); ++at) {
-    const llvm::StringRef text = words[at].text;
-    if (isAnyOf(fileName(text), {"echo", "printf", "cmake_echo_color", "libtool"})) return std::nullopt;
-    if (toolNamed(text) == Tool::Other) continue;
-    if (at + 1 < words.size() && isAnyOf(words[at + 1].text, {"-run", "--run"})) continue;
-    if (at == first || isKnownLauncher) return at;
-    // Any program may be a launcher, but `generate --compiler gcc` only mentions one.
-    const llvm::StringRef before = words[at - 1].text;
-    const bool isOptionValue =
-        before.starts_with("-") && !before.contains('=') && !isAnyOf(before, {"--", "-run", "--run"});
-    if (!isOptionValue && looksLikeLinking(words.drop_front(at + 1))) return at;
-  }
-  const llvm::StringRef name = launcher;
-  const bool mayBeCompiler = name.ends_with("cc") || name.ends_with("CC") || name.ends_with("++") ||
-                             name.ends_with("cxx") || name.contains("fort") || name.starts_with("$");
-  return mayBeCompiler && looksLikeLinking(words) ? std::optional(first) : std::nullopt;
+bool isArchiver(llvm::StringRef program) {
+  const llvm::StringRef name = llvm::sys::path::filename(program).rtrim("-0123456789");
+  return name == "ar" || name.ends_with("-ar");
 }
 
 class StepFinder {
@@ -67,16 +34,13 @@ class StepFinder {
       for (unsigned i = 0; i < command.subshellsClosed && shells_.size() > 1; ++i) shells_.pop_back();
       for (unsigned i = 0; i < command.subshellsOpened; ++i) shells_.push_back(shells_.back());
       if (depth == 0) line_ = command.line;
+      if (!command.directory.empty()) shells_.back().directory = command.directory;
       for (Word& word : command.words) substitute(word);
-      visit(llvm::ArrayRef(command.words).drop_while([](const Word& word) {
-        // "$" is a prompt that was copied with the command.
-        return isAnyOf(word.spelling, {"$", "if", "then", "else", "elif", "do", "!", "{"});
-      }),
-            depth);
+      visit(llvm::ArrayRef(command.words).drop_while(isKeyword), depth);
     }
   }
 
-  std::vector<LinkStep> takeSteps() { return std::move(steps_); }
+  FoundSteps take() { return std::move(found_); }
 
  private:
   struct Shell {
@@ -85,96 +49,177 @@ class StepFinder {
     std::string lostAt;  ///< A `cd` whose target cannot be known.
   };
 
+  std::string absolute(llvm::StringRef path) const {
+    const std::string mapped = setting_.pathMap.apply(path, setting_.isForWindows);
+    return hasDrive(mapped) ? mapped : tidyPath(pathIn(shells_.back().directory, mapped));
+  }
+
   void visit(llvm::ArrayRef<Word> words, unsigned depth) {
     if (words.empty()) return;
     Shell& shell = shells_.back();
     const std::string program = fileName(words.front().text);
     if (program == "cd" && words.size() > 1) {
       if (!words.back().substitutions.empty()) shell.lostAt = words.back().substitutions.front();
-      shell.directory = tidyPath(pathIn(shell.directory, words.back().text));
-    } else if (program == "export") {
+      // A step that goes back to its own folder on an unmapped drive has not moved.
+      if (const std::string folder = absolute(words.back().text); !hasDrive(folder)) shell.directory = folder;
+    } else if (program == "export" || (program == "set" && setting_.isForWindows)) {
       llvm::append_range(shell.exported, llvm::make_filter_range(words, isAssignment));
-    } else if (isAnyOf(program, {"sh", "bash", "dash"}) && words.size() > 2 && words[1].text == "-c" &&
-               depth < 8) {
+    } else if (llvm::is_contained({"sh", "bash", "dash"}, llvm::StringRef(program)) && words.size() > 2 &&
+               words[1].text == "-c" && depth < kDeepestShell) {
       const size_t shells = shells_.size();
       shells_.push_back(shells_.back());
       if (auto inner = llvm::expectedToOptional(parseShellText(words[2].text)))
         visit(std::move(*inner), depth + 1);
       shells_.resize(std::min(shells, shells_.size()));
     } else {
-      if (const auto tool = findTool(words)) addStep(words, *tool);
-      noteWhatItMayWrite(words);
+      const auto tool = findTool(words);
+      if (tool)
+        addStep(words, *tool);
+      else if (isArchiver(program) && words.size() > 3)
+        addArchive(words);
+      noteWhatItMayWrite(words, tool.has_value());
+      ++place_;
     }
   }
 
   /// Expands what needs no shell.
   void substitute(Word& word) const {
-    if (llvm::StringRef(word.spelling).starts_with("~/")) word.text.replace(0, 1, setting_.home);
+    if (llvm::StringRef(word.spelling).starts_with("~/") && setting_.toolchain != nullptr)
+      word.text.replace(0, 1, valueOf(setting_.toolchain->environment(), "HOME"));
     std::erase_if(word.substitutions, [&](const std::string& substitution) {
-      const bool isFolder = isAnyOf(substitution, {"$PWD", "${PWD}", "$(pwd)", "`pwd`"});
+      const bool isFolder =
+          llvm::is_contained({"$PWD", "${PWD}", "$(pwd)", "`pwd`"}, llvm::StringRef(substitution));
       // An unquoted $ORIGIN is no variable of the shell's, which makes it empty.
-      if (!isFolder && !isAnyOf(substitution, {"$ORIGIN", "${ORIGIN}"})) return false;
+      if (!isFolder && substitution != "$ORIGIN" && substitution != "${ORIGIN}") return false;
       if (const size_t at = word.text.find(substitution); at != std::string::npos)
         word.text.replace(at, substitution.size(), isFolder ? shells_.back().directory : "");
       return true;
     });
   }
 
+  /// Replaces `$(pkg-config ...)` by its answer, if it only asks for flags.
+  void askPkgConfig(Word& word, const Command& command) const {
+    if (setting_.toolchain == nullptr || word.substitutions.size() != 1 ||
+        word.substitutions.front() != word.spelling)
+      return;
+    const std::vector<Word> asked = splitLiteralWords(llvm::StringRef(word.text).ltrim("$(`").drop_back());
+    const auto isHarmless = [](const Word& part) {
+      const llvm::StringRef text = part.text;
+      return text.starts_with("-")
+                 ? text.starts_with("--libs") || text.starts_with("--cflags") || text == "--static"
+                 : text.find_first_of("/$`;|&") == llvm::StringRef::npos;
+    };
+    if (asked.size() < 2 ||
+        !llvm::is_contained({"pkg-config", "pkgconf"}, llvm::StringRef(asked.front().text)) ||
+        !llvm::all_of(asked, isHarmless))
+      return;
+    const auto& program = setting_.toolchain->locate(command, asked.front().text);
+    if (!program) return;
+    std::vector<std::string> question{program->path};
+    for (const Word& part : llvm::drop_begin(asked)) question.push_back(part.text);
+    if (const Toolchain::Answer& answer = setting_.toolchain->ask(question); answer.succeeded) {
+      word.expansion = answer.text;
+      word.substitutions.clear();
+    }
+  }
+
   void addStep(llvm::ArrayRef<Word> words, size_t tool) {
     const Shell& shell = shells_.back();
-    LinkStep step{.location = Location{.line = line_}};
-    Command& command = step.command;
-    command.directory = shell.directory;
+    LinkStep step{.location = Location{.line = line_}, .scriptWrites = written_, .placeInScript = place_};
+    Command& command = step.command = {.directory = shell.directory,
+                                       .program = words[tool].text,
+                                       .programSpelling = words[tool].spelling,
+                                       .tool = toolNamed(words[tool].text),
+                                       .distrustedFolders = setting_.distrustedFolders,
+                                       .pathMap = setting_.pathMap,
+                                       .isForWindows = setting_.isForWindows};
     const llvm::ArrayRef<Word> launcher = words.take_front(tool);
     for (const Word& word : llvm::concat<const Word>(shell.exported, launcher)) {
-      command.prefix += word.spelling + " ";
+      if (!setting_.isForWindows || !isAssignment(word)) command.prefix += word.spelling + " ";
       const auto [name, value] = llvm::StringRef(word.text).split('=');
       if (isAssignment(word)) command.assignments[name.str()] = value;
       if (toolNamed(word.text) == Tool::Linker) command.launcherLinker = Linker::Mold;
     }
-    command.program = words[tool].text;
-    command.programSpelling = words[tool].spelling;
-    command.tool = toolNamed(command.program);
     if (command.tool == Tool::Other) command.tool = Tool::Unmodelled;
+    if (llvm::any_of(words, [](const Word& word) { return word.text == "--driver-mode=cl"; }))
+      command.tool = Tool::MicrosoftDriver;
 
-    std::string substitution = shell.lostAt;
-    for (const Word& word : llvm::reverse(words.drop_front(tool)))
+    std::vector<Word> arguments = words.drop_front(tool + 1).vec();
+    std::string substitution =
+        words[tool].substitutions.empty() ? shell.lostAt : words[tool].substitutions.front();
+    for (Word& word : llvm::reverse(arguments)) {
+      askPkgConfig(word, command);
       if (!word.substitutions.empty()) substitution = word.substitutions.front();
-    if (auto error = readArguments(command, words.drop_front(tool + 1), setting_.responseFile))
+    }
+    if (auto error = readArguments(command, arguments, setting_.responseFile)) {
       step.unreadable = llvm::toString(std::move(error));
-    else if (!links(command))
+    } else if (!links(command)) {
+      if (command.tool == Tool::Nvcc && substitution.empty())
+        found_.compilations.push_back({std::move(command), step.location});
       return;
+    }
     if (!substitution.empty()) step.unreadable = message("only a shell can expand {0}", substitution);
-    step.madeBefore = written_;
-    steps_.push_back(std::move(step));
+    found_.links.push_back(std::move(step));
+  }
+
+  void addArchive(llvm::ArrayRef<Word> words) {
+    Command lister{.directory = shells_.back().directory, .tool = Tool::Linker, .pathMap = setting_.pathMap};
+    if (llvm::errorToBool(readArguments(lister, words.drop_front(3), setting_.responseFile))) return;
+    Recipe& recipe =
+        found_.archives.emplace_back(Recipe{.outputs = {absolute(words[2].text)}, .archives = true});
+    for (const Argument& member : lister.arguments) recipe.inputs.push_back(absolute(member.text));
   }
 
   /// Any word may name an output, and `cc -c x.c` writes x.o without naming it.
-  void noteWhatItMayWrite(llvm::ArrayRef<Word> words) {
-    const bool isTool = findTool(words).has_value();
+  void noteWhatItMayWrite(llvm::ArrayRef<Word> words, bool isTool) {
+    const bool compiles =
+        llvm::any_of(words, [](const Word& word) { return word.text == "-c" || word.text == "/c"; });
     for (size_t at = 1; at < words.size(); ++at) {
       const llvm::StringRef text = words[at].text;
       if (text.starts_with("-")) continue;
       if (!isTool || words[at - 1].text == "-o")
-        written_.push_back(tidyPath(pathIn(shells_.back().directory, text)));
-      else if (llvm::any_of(words, [](const Word& word) { return word.text == "-c"; }))
-        written_.push_back(pathIn(shells_.back().directory, llvm::sys::path::stem(text).str() + ".o"));
+        written_->try_emplace(absolute(text), place_);
+      else if (compiles)
+        written_->try_emplace(
+            absolute(llvm::sys::path::stem(text).str() + (setting_.isForWindows ? ".obj" : ".o")), place_);
     }
   }
 
   const ScriptSetting& setting_;
   std::vector<Shell> shells_;
   unsigned line_ = 1;
-  std::vector<std::string> written_;
-  std::vector<LinkStep> steps_;
+  size_t place_ = 0;
+  std::shared_ptr<llvm::StringMap<size_t>> written_ = std::make_shared<llvm::StringMap<size_t>>();
+  FoundSteps found_;
 };
 
 }  // namespace
 
-std::vector<LinkStep> findLinkSteps(std::vector<SimpleCommand> commands, const ScriptSetting& setting) {
+FoundSteps findSteps(std::vector<SimpleCommand> commands, const ScriptSetting& setting) {
   StepFinder finder(setting);
   finder.visit(std::move(commands), 0);
-  return finder.takeSteps();
+  return finder.take();
+}
+
+llvm::Expected<std::vector<SimpleCommand>> parseScript(llvm::StringRef text, bool isForWindows) {
+  return isForWindows ? parseWindowsText(text) : parseShellText(text);
+}
+
+bool LinkStep::mayBeMadeBefore(llvm::StringRef path) const {
+  return scriptWrites && scriptWrites->contains(path) && scriptWrites->lookup(path) < placeInScript;
+}
+
+std::string LinkStep::output() const {
+  std::string output = logged && !logged->output.empty() ? logged->output : "a.out";
+  for (const auto& [index, argument] : llvm::enumerate(command.arguments)) {
+    if (argument.role == Argument::Role::Output) output = argument.text;
+    if (argument.role != Argument::Role::ForLinker) continue;
+    if (argument.text == "-o" && index + 1 < command.arguments.size())
+      output = command.arguments[index + 1].text;
+    if (llvm::StringRef(argument.text).substr(1).starts_with_insensitive("out:"))
+      output = argument.text.substr(5);
+  }
+  return command.pathMap.apply(output, command.isForWindows);
 }
 
 }  // namespace linkdoctor

@@ -11,11 +11,23 @@ namespace linkdoctor {
 /// Where a script runs.
 struct ScriptSetting {
   std::string directory;
-  std::string home;  ///< What `~` stands for.
+  PathMap pathMap;
+  const Toolchain* toolchain = nullptr;
+  bool isForWindows = false;
+  std::vector<std::string> distrustedFolders;
   TransientFile responseFile;
 };
 
-/// The link steps among a script's commands. A step's location holds its line and no file.
-std::vector<LinkStep> findLinkSteps(std::vector<SimpleCommand> commands, const ScriptSetting& setting);
+/// A step's location holds its line and no file.
+struct FoundSteps {
+  std::vector<LinkStep> links;
+  std::vector<CompileStep> compilations;
+  std::vector<Recipe> archives;
+};
+
+FoundSteps findSteps(std::vector<SimpleCommand> commands, const ScriptSetting& setting);
+
+/// Splits text by the rules of the shell that it was written for.
+llvm::Expected<std::vector<SimpleCommand>> parseScript(llvm::StringRef text, bool isForWindows);
 
 }  // namespace linkdoctor

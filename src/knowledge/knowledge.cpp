@@ -18,16 +18,31 @@ bool KnownLibrary::supplies(llvm::StringRef symbol, llvm::StringRef demangledSym
   return matchesAny(symbols, symbol) || matchesAny(demangled, demangledSymbol);
 }
 
-bool KnownLibrary::owns(llvm::StringRef fileName) const { return matchesAny(files, fileName); }
+bool KnownLibrary::owns(llvm::StringRef fileName) const {
+  return matchesAny(files, fileName) ||
+         (fileName.ends_with_insensitive(".lib") && matchesAny(files, fileName.lower()));
+}
 
-const KnownLibrary* Knowledge::supplierOf(llvm::StringRef symbol) const {
-  symbol = symbol.split('@').first;
+const KnownCompiler* Knowledge::compilerNamed(llvm::StringRef name) const {
+  const auto found =
+      llvm::find_if(compilers, [&](const KnownCompiler& compiler) { return compiler.name == name; });
+  return found == compilers.end() ? nullptr : &*found;
+}
+
+bool Knowledge::isSdkLibrary(llvm::StringRef fileName) const {
+  return matchesAny(sdkLibraries, fileName.lower());
+}
+
+const KnownLibrary* Knowledge::supplierOf(llvm::StringRef symbol, bool isForWindows) const {
+  symbol.consume_front("__imp_");
+  if (!symbol.starts_with("?")) symbol = symbol.split('@').first;
   const std::string demangled = llvm::demangle(symbol);
   llvm::StringRef subject = demangled;
   for (const llvm::StringRef table : {"vtable for ", "typeinfo for ", "typeinfo name for ", "VTT for "})
     subject.consume_front(table);
-  const auto found = llvm::find_if(
-      libraries, [&](const KnownLibrary& library) { return library.supplies(symbol, subject); });
+  const auto found = llvm::find_if(libraries, [&](const KnownLibrary& library) {
+    return library.platform != (isForWindows ? "unix" : "windows") && library.supplies(symbol, subject);
+  });
   return found == libraries.end() ? nullptr : &*found;
 }
 

@@ -42,6 +42,8 @@ KnownLibrary readLibrary(JsonReader& entry) {
                        .cmakeTarget = entry.text("cmake_target"),
                        .debian = entry.text("debian"),
                        .advice = entry.text("advice"),
+                       .platform = entry.text("platform"),
+                       .isToolchains = entry.flag("toolchain") || kind == Kind::Runtime,
                        .loadsFirst = entry.flag("loads_first"),
                        .fromProgram = entry.flag("from_program")};
   entry.objects("drivers", [&](JsonReader& driver) {
@@ -50,8 +52,29 @@ KnownLibrary readLibrary(JsonReader& entry) {
   });
   if (library.symbols.empty() && library.demangled.empty()) entry.fail("symbols", "or demangled is required");
   for (llvm::StringRef word : library.link)
-    if (word.consume_front("-l") && !word.contains(' ')) library.files.push_back(message("lib{0}.*", word));
+    if (word.consume_front("-l") && !word.contains(' '))
+      library.files.insert(library.files.end(), {message("lib{0}.*", word), word.lower() + ".lib"});
+  if (!llvm::is_contained({"", "unix", "windows"}, llvm::StringRef(library.platform)))
+    entry.fail("platform", "must be unix or windows");
   return library;
+}
+
+KnownCompiler readCompiler(JsonReader& entry) {
+  KnownCompiler compiler{.name = entry.requiredText("name"),
+                         .hostFlags = patterns(entry, "host_flags"),
+                         .forwarding = entry.texts("forwarding"),
+                         .compileOnly = entry.texts("compile_only")};
+  entry.objects("options", [&](JsonReader& option) {
+    compiler.options.push_back(
+        {option.texts("names"), option.text("value"), option.texts("choices"), option.flag("joins")});
+    if (!llvm::is_contained({"", "text", "path", "count", "choice", "architecture", "gencode"},
+                            llvm::StringRef(compiler.options.back().value)))
+      option.fail("value", "must be text, path, count, choice, architecture or gencode");
+  });
+  entry.objects("releases", [&](JsonReader& release) {
+    compiler.releases.push_back({release.requiredText("version"), release.texts("architectures")});
+  });
+  return compiler;
 }
 
 llvm::Error readRules(llvm::StringRef text, llvm::StringRef file, Knowledge& into) {
@@ -73,6 +96,17 @@ llvm::Error readRules(llvm::StringRef text, llvm::StringRef file, Knowledge& int
       into.abis.push_back({entry.texts("marks"), entry.requiredText("with"), entry.requiredText("without"),
                            entry.requiredText("advice")});
     });
+    top.objects("compilers", [&](JsonReader& entry) { into.compilers.push_back(readCompiler(entry)); });
+    top.objects("errors", [&](JsonReader& entry) {
+      const KnownError& error = into.errors.emplace_back(
+          KnownError{entry.texts("texts"), entry.texts("context"), entry.text("rule"),
+                     entry.requiredText("cause"), entry.text("advice")});
+      if (error.texts.empty()) entry.fail("texts", "is required");
+      if (!error.rule.empty() && error.rule != "invalid-flag" && error.rule != "compile-error")
+        entry.fail("rule", "must be compile-error or invalid-flag");
+    });
+    llvm::append_range(into.sdkLibraries, patterns(top, "sdk_libraries"));
+    llvm::append_range(into.rivalRuntimes, top.texts("rival_runtimes"));
     llvm::append_range(into.driverLibraries, top.texts("driver_libraries"));
     llvm::append_range(into.buildKeywords, top.texts("build_keywords"));
   });

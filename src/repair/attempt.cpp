@@ -28,8 +28,11 @@ AttemptPtr Replayer::replay(Command command, Plan plan) const {
   }
   auto attempt = std::make_shared<Attempt>(Attempt{std::move(command), std::move(plan)});
   if (!attempt->plan.isComplete) return attempt;
-  attempt->line = locateInputs(attempt->plan, *store_, isDue_);
+  attempt->line = locateInputs(attempt->plan, *store_, surroundings_);
   attempt->resolution = resolve(attempt->plan, attempt->line, *store_);
+  llvm::append_range(attempt->line.absent, attempt->resolution.absent);
+  llvm::append_range(attempt->line.due, attempt->resolution.due);
+  llvm::append_range(attempt->line.assumed, attempt->resolution.assumed);
   return attempt;
 }
 

@@ -18,6 +18,9 @@ Edit& Edit::insert(size_t place, const Arguments& arguments) {
 }
 
 Edit& Edit::insertInState(size_t place, const Arguments& arguments, const InputState& wanted) {
+  if (isMicrosoft(base_.plan.linker.kind))
+    return insert(place,
+                  wanted.wholeArchive ? forLinker({"/wholearchive:" + arguments.front().text}) : arguments);
   const InputState& there = stateAt(place);
   std::vector<std::string> switches{"--push-state"};
   const auto differs = [&](bool InputState::* flag, const char* on, const char* off) {
@@ -43,6 +46,18 @@ Command Edit::result() const {
       llvm::append_range(command.arguments, added->second);
     if (at < old.size() && !removed_[at]) command.arguments.push_back(std::move(old[at]));
   }
+  if (command.tool != Tool::MicrosoftDriver) return command;
+  // cl hands on only what stands behind /link.
+  Arguments& all = command.arguments;
+  const auto isDivider = [](const Argument& argument) {
+    return argument.role == Role::Flag && llvm::StringRef(argument.text).substr(1) == "link";
+  };
+  if (llvm::none_of(all, isDivider) &&
+      llvm::any_of(all, [](const Argument& argument) { return argument.role == Role::ForLinker; }))
+    all.push_back({.text = "/link"});
+  std::ranges::stable_sort(all, {}, [&](const Argument& argument) {
+    return argument.role == Role::ForLinker ? 2 : static_cast<int>(isDivider(argument));
+  });
   return command;
 }
 
@@ -58,7 +73,14 @@ Arguments Edit::forLinker(llvm::ArrayRef<std::string> words) const {
   return arguments;
 }
 
+std::string Edit::spelled(llvm::StringRef word) const {
+  if (!isMicrosoft(base_.command.tool)) return word.str();
+  if (word.consume_front("-L")) return "/libpath:" + word.str();
+  return word.consume_front("-l") ? word.str() + ".lib" : word.str();
+}
+
 Arguments Edit::typed(llvm::StringRef word) const {
+  if (isMicrosoft(base_.command.tool)) return forLinker({spelled(word)});
   if (word.consume_front("-Wl,")) {
     const auto items = llvm::split(word, ',');
     return forLinker(std::vector<std::string>(items.begin(), items.end()));

@@ -102,7 +102,7 @@ std::optional<Reordering> searchOrders(const Attempt& attempt, const Replayer& r
   const std::vector<Unit> units = unitsOf(attempt);
   if (units.size() < 2 || !attempt.isWhole() || !attempt.line.absent.empty() ||
       !attempt.plan.faults.empty() || attempt.plan.options.kind == OutputKind::Relocatable ||
-      !hasAlternatives(attempt, replayer.store().names()))
+      !attempt.hasEveryInput() || !hasAlternatives(attempt, replayer.store().names()))
     return std::nullopt;
   // Where symbols may stay undefined, an order that merely loses their definitions links too, but is no fix.
   const Replayer strict = replayer.viewed(Replayer::View::Strict);
@@ -116,13 +116,18 @@ std::optional<Reordering> searchOrders(const Attempt& attempt, const Replayer& r
   std::vector<size_t> start(units.size());
   std::iota(start.begin(), start.end(), 0);
   std::set<std::vector<size_t>> seen{start};
+  // Short moves come first, and of those the ones near the end, which leave the objects in front.
+  std::vector<std::pair<size_t, size_t>> steps;
+  for (size_t distance = 1; distance < units.size(); ++distance)
+    for (size_t low = units.size() - distance; low-- > 0;)
+      steps.insert(steps.end(), {{low, low + distance}, {low + distance, low}});
   const size_t allowed = std::min(kMostOrders, kWorkAllowed / cost);
   for (std::deque<std::vector<size_t>> queue{start}; !queue.empty(); queue.pop_front()) {
-    for (size_t step = 0; step < units.size() * units.size(); ++step) {
+    for (const auto& [from, to] : steps) {
       std::vector<size_t> order = queue.front();
-      const size_t unit = order[step / units.size()];
+      const size_t unit = order[from];
       std::erase(order, unit);
-      order.insert(order.begin() + static_cast<ptrdiff_t>(step % units.size()), unit);
+      order.insert(order.begin() + static_cast<ptrdiff_t>(to), unit);
       if (!seen.insert(order).second) continue;
       if (seen.size() > allowed) return std::nullopt;
       const std::vector<Move> moves = movesFor(order);

@@ -14,6 +14,8 @@ llvm::Expected<Completion> linkForReal(const Attempt& attempt, const Toolchain& 
   const auto& program = toolchain.locate(original, original.program);
   if (!attempt.plan.isComplete && attempt.plan.faults.empty())
     return failure("its outputs are not known, so they cannot be redirected");
+  if (original.isForWindows || attempt.plan.linker.kind == Linker::Link)
+    return failure("it is a command for Windows");
   if (!program) return failure("{0} is not installed", original.program);
   auto folder = TemporaryFolder::create();
   if (!folder) return folder.takeError();
@@ -27,14 +29,18 @@ llvm::Expected<Completion> linkForReal(const Attempt& attempt, const Toolchain& 
         (linker && llvm::StringRef(argument.text).starts_with("--ld-path=")))
       edit.remove({index, 1});
   // The last -o wins, also over one that is passed straight to the linker.
-  const Command command = edit.append(edit.forLinker({"-o", output})).result();
+  const bool isForMicrosoft = isMicrosoft(attempt.plan.linker.kind);
+  const Command command =
+      edit.append(isForMicrosoft ? edit.forLinker({"/out:" + output}) : edit.forLinker({"-o", output}))
+          .result();
 
   Invocation invocation{{program->path},
                         command.directory,
                         {{"TMPDIR", folder->path()}, {"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}}};
   for (const Argument& argument : command.arguments)
     llvm::append_range(invocation.words, wordsOf(command, argument));
-  if (command.tool == Tool::Driver) invocation.words.insert(invocation.words.end(), {"-o", output});
+  if (command.tool == Tool::Driver || command.tool == Tool::Nvcc)
+    invocation.words.insert(invocation.words.end(), {"-o", output});
   if (linker && attempt.plan.linker.path.empty())
     return failure("{0} is not installed", linkerTitle(*linker));
   if (linker && command.tool == Tool::Driver)
@@ -42,7 +48,7 @@ llvm::Expected<Completion> linkForReal(const Attempt& attempt, const Toolchain& 
   else if (linker)
     invocation.words.front() = attempt.plan.linker.path;
   for (const auto& [name, value] : command.assignments)
-    if (command.distrustedFolders.empty() || name == "LIBRARY_PATH" || name == "LD_RUN_PATH")
+    if (command.distrustedFolders.empty() || name == "LIBRARY_PATH" || name == "LIB" || name == "LD_RUN_PATH")
       invocation.environment.emplace(name, value);
   // From a stranger's text, LD_LIBRARY_PATH would also choose the linker's own libraries.
   if (const std::string path = valueOf(command.assignments, "LD_LIBRARY_PATH");

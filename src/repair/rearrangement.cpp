@@ -27,6 +27,7 @@ bool changesState(const Attempt& attempt, size_t at) {
   const Argument& argument = attempt.command.arguments[at];
   return argument.role == Argument::Role::ForLinker &&
          (llvm::StringRef(argument.text).ends_with("-state") ||
+          llvm::StringRef(argument.text).ends_with("as-needed") ||
           attempt.plan.stateBefore[at] != attempt.plan.stateBefore[at + 1]);
 }
 

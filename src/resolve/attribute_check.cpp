@@ -90,6 +90,10 @@ void checkAttributes(Model& model, Liveness& liveness) {
   checkExports(model, liveness);
   if (model.options.kind == OutputKind::Shared) checkDefinedVersions(model);
   checkVersionScriptNames(model);
+  if (model.options.kind == OutputKind::Shared && model.plan.linker.kind == Linker::Bfd)
+    for (const FileIndex file : model.result.loadOrder)
+      if (model.objectOf(file).hasPreinitializer)
+        model.result.conflicts.push_back({Conflict::Kind::ProgramOnly, 0, file});
 }
 
 }  // namespace linkdoctor

@@ -44,8 +44,11 @@ class InputCheck {
         return refuse(Kind::Unusable, input, nullptr, file.problem);
       if (!file.problem.empty())
         model_.result.unmodelled.push_back(message("{0} is damaged: {1}", input.path, file.problem));
-      if (traits.needsIndex && !file.hasIndex && !file.objects.empty() && !input.state.wholeArchive)
+      if (traits.orderMatters && !file.hasIndex && !file.objects.empty() && !input.state.wholeArchive)
         return refuse(Kind::NoIndex, input, nullptr);
+    } else if (file.isShared() && isMicrosoft(model_.plan.linker.kind)) {
+      return refuse(Kind::Unusable, input, &file.objects.front(),
+                    "it is a DLL, and the linker needs its import library");
     } else if (file.isShared()) {
       // For x86, GNU ld takes a line that starts static, and names no loader, to be static throughout.
       const LinkOptions& options = model_.options;
@@ -67,7 +70,10 @@ class InputCheck {
     const Object& object = *file.object;
     const Input& input = *file.input;
     const bool isMember = input.isArchive();
-    const bool isRead = !isMember || file.loaded || model_.traits.readsEveryMember;
+    // A prebuilt library on a line that is not compiled yet is taken to be used.
+    const bool isTakenAsUsed = !model_.line.due.empty() && input.arguments.isUsers() &&
+                               !input.file->target().fits(model_.line.target);
+    const bool isRead = !isMember || isTakenAsUsed || file.loaded || model_.traits.readsEveryMember;
     if (object.format == Format::Opaque) {
       model_.result.unmodelled.push_back(
           message("{0} cannot be read: it is {1}", file.name(),

@@ -7,6 +7,7 @@
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/resolve/traits.h"
+#include "resolve/microsoft_line.h"
 #include "resolve/search_path.h"
 
 namespace linkdoctor {
@@ -19,8 +20,8 @@ constexpr unsigned kDeepestNesting = 30;
 
 class Locator {
  public:
-  Locator(const Plan& plan, const FileStore& store, const DueTest& isDue)
-      : plan_(plan), traits_(traitsOf(plan.linker.kind)), store_(store), isDue_(isDue) {}
+  Locator(const Plan& plan, const FileStore& store, const LocateSettings& settings)
+      : plan_(plan), traits_(traitsOf(plan.linker.kind)), store_(store), line_{.settings = settings} {}
 
   Line locate() {
     line_.inputs.reserve(plan_.items.size() + 16);
@@ -49,16 +50,11 @@ class Locator {
  private:
   std::string absolute(llvm::StringRef path) const { return pathIn(plan_.directory, path); }
   bool isThere(const std::string& path) const {
-    return store_.exists(absolute(path)) || isDue_(absolute(path));
+    return store_.exists(absolute(path)) || line_.settings.isDue(absolute(path));
   }
 
   /// Null for a file that the build has yet to make.
-  const File* open(const std::string& path) {
-    const std::string full = absolute(path);
-    if (!isDue_(full)) return store_.open(full);
-    if (!llvm::is_contained(line_.due, path)) line_.due.push_back(path);
-    return nullptr;
-  }
+  const File* open(const std::string& path) { return openInput(plan_, line_, store_, path); }
 
   void add(const PlanItem& item, const Input& input) {
     switch (item.kind) {
@@ -116,8 +112,8 @@ class Locator {
     if (!traits_.readsRepeatedLibrary && namedBy.empty() && !searched_.insert(name).second) return;
     std::vector<std::string> skipped;
     input.wasSearched = true;
-    if (const auto path =
-            searchFolders(libraryFileNames(name, wantsArchivesOnly(plan_, input.state)), &skipped))
+    if (const auto path = searchFolders(
+            libraryFileNames(plan_.linker.kind, name, wantsArchivesOnly(plan_, input.state)), &skipped))
       addFile(*path, input, depth);
     else
       line_.absent.push_back(
@@ -137,6 +133,8 @@ class Locator {
     } else if (input.file->kind != File::Kind::Text) {
       if (line_.target.machine == 0) line_.target = input.file->target();
       line_.inputs.push_back(std::move(input));
+    } else if (plan_.linker.kind == Linker::Mingw && llvm::StringRef(path).ends_with_insensitive(".def")) {
+      readModuleDefinition(plan_, *input.file, path, input.arguments, line_);
     } else if (input.file->bytes.empty()) {
       line_.emptyFiles.push_back(std::move(input));
     } else if (depth > kDeepestNesting || line_.scripts.size() > kMostScripts) {
@@ -280,7 +278,7 @@ class Locator {
   const Plan& plan_;
   const Traits& traits_;
   const FileStore& store_;
-  const DueTest& isDue_;
+
   Line line_;
   std::set<std::string> searched_;
 };
@@ -293,8 +291,22 @@ std::string Input::neededName() const {
   return wasSearched ? fileName(path) : path;
 }
 
-Line locateInputs(const Plan& plan, const FileStore& store, const DueTest& isDue) {
-  return Locator(plan, store, isDue).locate();
+const File* openInput(const Plan& plan, Line& line, const FileStore& store, const std::string& path) {
+  const std::string full = pathIn(plan.directory, path);
+  if (!line.settings.isDue(full)) return store.open(full);
+  const std::vector<std::string> members = line.settings.membersOf(full);
+  std::vector<std::string>& list = members.empty() ? line.due : line.assembled;
+  if (!llvm::is_contained(list, path)) list.push_back(path);
+  return members.empty() ? nullptr : &store.assemble(tidyPath(full), members);
+}
+
+Line locateInputs(const Plan& plan, const FileStore& store, const LocateSettings& settings) {
+  if (isMicrosoft(plan.linker.kind)) return locateMicrosoftInputs(plan, store, settings);
+  Line line = Locator(plan, store, settings).locate();
+  // What is not compiled yet is taken to use the shared libraries that the user names.
+  if (!line.due.empty())
+    for (Input& input : line.inputs) input.state.asNeeded &= !input.arguments.isUsers();
+  return line;
 }
 
 }  // namespace linkdoctor

@@ -124,5 +124,7 @@ std::unique_ptr<Model> makeBfdModel(const Plan& plan, const Line& line, const Fi
 std::unique_ptr<Model> makeGoldModel(const Plan& plan, const Line& line, const FileStore& store);
 std::unique_ptr<Model> makeLldModel(const Plan& plan, const Line& line, const FileStore& store);
 std::unique_ptr<Model> makeMoldModel(const Plan& plan, const Line& line, const FileStore& store);
+std::unique_ptr<Model> makeMicrosoftModel(const Plan& plan, const Line& line, const FileStore& store);
+std::unique_ptr<Model> makeMingwModel(const Plan& plan, const Line& line, const FileStore& store);
 
 }  // namespace linkdoctor

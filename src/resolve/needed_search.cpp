@@ -60,6 +60,10 @@ class DependencySearch {
   }
 
   bool tryFile(const std::string& path) {
+    if (model_.line.settings.isDue(pathIn(plan_.directory, path))) {
+      model_.result.due.push_back(path);
+      return true;
+    }
     const File* file = model_.store.open(pathIn(plan_.directory, path));
     if (file == nullptr || !file->isShared() || !file->target().fits(model_.line.target)) return false;
     found_ = Input{.file = file, .path = path, .wasSearched = true};

@@ -10,6 +10,9 @@ std::unique_ptr<Model> modelFor(const Plan& plan, const Line& line, const FileSt
     case Linker::Gold: return makeGoldModel(plan, line, store);
     case Linker::Lld: return makeLldModel(plan, line, store);
     case Linker::Mold: return makeMoldModel(plan, line, store);
+    case Linker::LldLink:
+    case Linker::Link: return makeMicrosoftModel(plan, line, store);
+    case Linker::Mingw: return makeMingwModel(plan, line, store);
     case Linker::Bfd: break;
   }
   return makeBfdModel(plan, line, store);
@@ -48,6 +51,9 @@ Resolution resolve(const Plan& plan, const Line& line, const FileStore& store) {
   model->keepLibraries();
   Liveness liveness(*model);
   checkInputs(*model);
+  if (plan.linker.kind == Linker::Mingw && plan.options.kind != OutputKind::Relocatable)
+    checkUndefined(*model, liveness);
+  if (!plan.isForElf()) return std::move(model->result);
   if (plan.options.kind != OutputKind::Relocatable) {
     defineLinkerSymbols(*model, liveness);
     if (plan.options.gcSections && model->dropsLibrariesOfDeadCode())

@@ -59,6 +59,8 @@ NameId ScanningModel::wantedOf(FileIndex member) const {
     if (symbol.defaultVersion && symbol.versioned != 0 &&
         result.bindings.at(symbol.versioned).state != State::Unseen)
       name = symbol.versioned;
+    if (!plan.isForElf() && result.bindings.at(name).state == State::Unseen)
+      name = wantedUnderAnotherName(name);
     const Binding& binding = result.bindings.at(name);
     if (binding.state != State::Defined && (binding.state != State::Unseen || binding.demanded) &&
         wants(binding, name, member))

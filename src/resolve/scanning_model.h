@@ -19,6 +19,8 @@ class ScanningModel : public Model {
   virtual void addStatement(const ScriptStatement& statement) = 0;
   /// Whether an index entry of `member`, whose name has this binding, makes the linker load it.
   virtual bool wants(const Binding& binding, NameId name, FileIndex member) const = 0;
+  /// A name that an index entry answers besides its own; 0 if none.
+  virtual NameId wantedUnderAnotherName(NameId /*name*/) const { return 0; }
   /// Whether any extraction, rather than only a new reference, earns an archive another pass.
   virtual bool rescansAfterAnyMember() const = 0;
 

@@ -50,9 +50,15 @@ std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line) {
   return folders;
 }
 
-std::vector<std::string> libraryFileNames(llvm::StringRef name, bool staticOnly) {
+std::vector<std::string> libraryFileNames(Linker linker, llvm::StringRef name, bool staticOnly) {
+  if (isMicrosoft(linker)) return {name.str()};
   if (name.consume_front(":")) return {name.str()};
   const std::string stem = "lib" + name.str();
+  const std::string bare = name.str();
+  if (linker == Linker::Mingw && staticOnly) return {stem + ".a", bare + ".lib", bare + ".a"};
+  if (linker == Linker::Mingw)
+    return {stem + ".dll.a", bare + ".dll.a", stem + ".a",  bare + ".lib",
+            stem + ".lib",   stem + ".dll",   bare + ".dll"};
   if (staticOnly) return {stem + ".a"};
   return {stem + ".so", stem + ".a"};
 }
@@ -60,7 +66,8 @@ std::vector<std::string> libraryFileNames(llvm::StringRef name, bool staticOnly)
 std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store) {
   std::vector<std::string> paths;
   const auto search = [&](const PlanItem& item) {
-    const std::vector<std::string> names = libraryFileNames(item.text, wantsArchivesOnly(plan, item.state));
+    const std::vector<std::string> names =
+        libraryFileNames(plan.linker.kind, item.text, wantsArchivesOnly(plan, item.state));
     for (const std::string& folder : plan.options.searchPath)
       for (const std::string& name : names)
         if (std::string path = pathIn(plan.directory, pathIn(folder, name)); store.exists(path)) return path;
@@ -69,7 +76,7 @@ std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store) 
   for (const PlanItem& item : plan.items) {
     if (item.state.rawBinary) continue;
     if (item.kind == PlanItem::Kind::File) paths.push_back(pathIn(plan.directory, item.text));
-    if (item.kind == PlanItem::Kind::Library) paths.push_back(search(item));
+    if (item.kind == PlanItem::Kind::Library || isMicrosoft(plan.linker.kind)) paths.push_back(search(item));
   }
   return paths;
 }

@@ -61,7 +61,24 @@ constexpr Traits make(Linker linker) {
   // clang-format on
 }
 
-constexpr std::array kTraits{make(Linker::Bfd), make(Linker::Gold), make(Linker::Lld), make(Linker::Mold)};
+/// The Windows linkers have models of their own, which share only the reading of inputs.
+constexpr Traits makeForWindows(Linker linker) {
+  Traits traits = make(Linker::Bfd);
+  traits.orderMatters = linker == Linker::Mingw;
+  traits.loadsPlugins = linker == Linker::Mingw;
+  traits.readsBitcode = linker == Linker::LldLink;
+  traits.refusesSharedByName = false;
+  traits.versionedMustBeDefined = false;
+  return traits;
+}
+
+constexpr std::array kTraits{make(Linker::Bfd),
+                             make(Linker::Gold),
+                             make(Linker::Lld),
+                             make(Linker::Mold),
+                             makeForWindows(Linker::LldLink),
+                             makeForWindows(Linker::Link),
+                             makeForWindows(Linker::Mingw)};
 
 }  // namespace
 

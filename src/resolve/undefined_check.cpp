@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
 #include "resolve/checks.h"
 
 namespace linkdoctor {
@@ -49,7 +50,8 @@ class UndefinedCheck {
   }
 
   bool isTolerated(NameId name) const {
-    return !model_.options.ignored.empty() && llvm::is_contained(model_.options.ignored, model_.text(name));
+    return llvm::any_of(model_.options.ignored,
+                        [&](const std::string& pattern) { return matchesGlob(pattern, model_.text(name)); });
   }
 
   bool onlyWarns() const { return model_.options.onlyWarn && !model_.options.fatalWarnings; }

@@ -32,7 +32,7 @@ void expectTableFits(Linker linker, const std::string& program) {
   for (const std::string& name : names) {
     const auto facts = findOption(name, linker);
     // GNU ld's help also covers its Windows emulations.
-    EXPECT_TRUE(facts && (facts->support != Support::OtherLinkers || facts->owners == "pe")) << name;
+    EXPECT_TRUE(facts && (facts->support != Support::OtherLinkers || facts->owners == "mingw")) << name;
   }
 }
 

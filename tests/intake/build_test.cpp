@@ -14,7 +14,7 @@ class Commands : public testing::Test {
   /// Each step as "FOLDER: COMMAND", or the error.
   std::vector<std::string> stepsOf(const std::string& text, const std::string& file = "link.txt") {
     sandbox_.write(file, text);
-    auto build = readBuild(file, sandbox_.path(), {});
+    auto build = readBuild(file, {sandbox_.path(), {}, &toolchain_});
     if (!build) return {llvm::toString(build.takeError()).substr(sandbox_.path().size() + 1)};
     std::vector<std::string> steps;
     for (const LinkStep& step : build->steps)
@@ -24,6 +24,7 @@ class Commands : public testing::Test {
   }
 
   Sandbox sandbox_;
+  Toolchain toolchain_{{}};
 };
 
 TEST_F(Commands, ALinkIsFoundInAChainBehindLaunchers) {
@@ -94,7 +95,7 @@ TEST_F(Commands, AnInputThatIsAbsentOrOlderThanItsSourceIsDue) {
       "rule c\n  command = cc -c $in -o $out\nrule l\n  command = cc $in -o $out\n"
       "build new.o: c old.c\nbuild old.o: c new.c\nbuild none.o: c old.c\nbuild app: l new.o old.o none.o\n");
   sandbox_.mustRun("touch -d 2020-01-01 old.c old.o; touch new.c new.o app");
-  const Build build = llvm::cantFail(readBuild(".", sandbox_.path(), {}));
+  const Build build = llvm::cantFail(readBuild(".", {sandbox_.path(), {}, &toolchain_}));
   std::vector<std::string> due;
   for (const char* name : {"new.o", "old.o", "none.o", "app", "old.c"})
     if (build.products->isDue(sandbox_.pathOf(name))) due.emplace_back(name);

@@ -39,7 +39,7 @@ class Referee {
     writeFiles(scenario, folder.path());
     const FileStore store;
     const std::vector<std::string> command = commandOf(scenario, campaign_.program);
-    auto build = llvm::expectedToOptional(buildOfCommand(command, folder.path()));
+    auto build = llvm::expectedToOptional(buildOfCommand(command, {folder.path(), {}, &toolchain_}));
     if (!build) return {};
     const LinkReport model =
         llvm::cantFail(analyze(*build, {.traces = true}, {toolchain_, knowledge_, catalog_, store}))
@@ -110,10 +110,8 @@ class Referee {
   /// Tries other orders of the files in the model, and confirms a success for real.
   std::string orderThatLinks(Scenario scenario, const std::string& folder, const FileStore& store) const {
     // An order that links only by leaving more symbols undefined does not count.
-    const Replayer replayer =
-        Replayer(toolchain_, store, {.driverLibraries = knowledge_.driverLibraries}, [](const std::string&) {
-          return false;
-        }).viewed(Replayer::View::Strict);
+    const Replayer replayer = Replayer(toolchain_, store, {.driverLibraries = knowledge_.driverLibraries})
+                                  .viewed(Replayer::View::Strict);
     if (scenario.options.front().front() == "-r" ||
         llvm::any_of(scenario.items, [](const Item& item) { return item.kind == Item::Kind::Words; }))
       return "";
@@ -121,7 +119,10 @@ class Referee {
     for (size_t i = 0; i < kOrdersSampled; ++i) {
       llvm::shuffle(scenario.items.begin(), scenario.items.end(), random);
       const std::vector<std::string> command = commandOf(scenario, campaign_.program);
-      if (replayer.replay(llvm::cantFail(buildOfCommand(command, folder)).steps.front().command)->links() &&
+      if (replayer
+              .replay(
+                  llvm::cantFail(buildOfCommand(command, {folder, {}, &toolchain_})).steps.front().command)
+              ->links() &&
           run(command, folder).status == 0)
         return "links " + llvm::join(command, " ");
     }

@@ -29,4 +29,7 @@ struct Tally {
 /// the real linker's, on random links.
 Tally measureAgreement(const Campaign& campaign);
 
+/// The same for lld-link and MinGW's ld: the verdict, the unresolved symbols and the fix.
+Tally measureCoffAgreement(const Campaign& campaign);
+
 }  // namespace linkdoctor::oracle

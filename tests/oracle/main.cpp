@@ -12,8 +12,8 @@ int run(int argc, char** argv) {
   CLI::App app("Holds linkdoctor's model against a real linker, on random links.");
   app.add_option("LINKER", linker, "Whose rules apply")
       ->required()
-      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold"}));
-  app.add_option("PROGRAM", campaign.program, "The absolute path of that linker, named ld.LINKER")
+      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold", "lld-link", "mingw"}));
+  app.add_option("PROGRAM", campaign.program, "The absolute path of that linker, under its usual name")
       ->required()
       ->check(CLI::ExistingFile);
   app.add_option("--count", campaign.count, "How many links");
@@ -22,7 +22,9 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   campaign.linker = linkdoctor::linkerNamed(linker).value_or(campaign.linker);
 
-  const linkdoctor::oracle::Tally tally = measureAgreement(campaign);
+  const linkdoctor::oracle::Tally tally = campaign.linker > linkdoctor::Linker::Mold
+                                              ? measureCoffAgreement(campaign)
+                                              : measureAgreement(campaign);
   for (const std::string& explanation : tally.explanations) llvm::outs() << explanation;
   llvm::outs() << linkdoctor::message(
       "{0}: {1} link, {2} fail, {3} fixes linked, {4} crashes of the linker, {5} disagreements\n", linker,

@@ -46,6 +46,10 @@ class FileStore {
   bool exists(llvm::StringRef path) const;
   /// Null where `exists` is false.
   const File* open(llvm::StringRef path) const;
+  /// The path of a file whose name differs from this one in letter case at most.
+  const std::string& actualCase(llvm::StringRef path) const;
+  /// The archive that these objects would make.
+  const File& assemble(llvm::StringRef path, const std::vector<std::string>& members) const;
   /// The paths that match an absolute pattern.
   const std::vector<std::string>& glob(llvm::StringRef pattern) const;
   /// Each path once, in the best order to read them in parallel: no thread is left with a large file at the
@@ -68,6 +72,7 @@ class FileStore {
   mutable Names names_;
   Memo<Status> statuses_;
   Memo<File> files_;
+  Memo<std::string> cases_;
   Memo<std::vector<std::string>> globs_;
   Memo<Sections> sections_;
 };

@@ -73,7 +73,12 @@ class Names {
   llvm::BumpPtrAllocator copies_;
 };
 
-/// "f@V" and "f@@V" give "f".
-inline llvm::StringRef withoutVersion(llvm::StringRef name) { return name.split('@').first; }
+/// "f@V" and "f@@V" give "f". In a Windows name, such as "_f@4" or "?f@@YAXXZ", an @ starts no version.
+inline llvm::StringRef withoutVersion(llvm::StringRef name) {
+  const auto [plain, version] = name.split('@');
+  const bool isDecoration = plain.contains('?') || plain.empty() || plain == "__imp_" ||
+                            version.find_first_not_of("@0123456789") == llvm::StringRef::npos;
+  return isDecoration ? name : plain;
+}
 
 }  // namespace linkdoctor

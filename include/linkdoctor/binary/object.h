@@ -43,8 +43,11 @@ struct Target {
   uint16_t machine = 0;  ///< 0 where it is not known, which fits any.
   bool is64 = false;
   bool bigEndian = false;
+  bool isWindows = false;
 
   bool operator==(const Target&) const = default;
+  /// Whether C names start with an underscore, as on 32-bit x86 Windows.
+  bool hasUnderscores() const { return isWindows && machine == 3; }
   bool fits(const Target& other) const { return machine == 0 || other.machine == 0 || *this == other; }
 };
 
@@ -65,7 +68,7 @@ struct Object {
     Bitcode,
     GccSlim,  ///< GCC's LTO code with no machine code beside it.
     Executable,
-    Foreign,  ///< No ELF object at all; `problem` says what it is.
+    Foreign,  ///< Neither ELF nor COFF; `problem` says what it is.
     Damaged,  ///< `problem` says how.
     Absent,   ///< A thin archive's member whose file is gone.
     Opaque,   ///< A linker may read it, but this program cannot.
@@ -97,7 +100,19 @@ struct Object {
   bool hasStackNote = false;
   bool namesLibraries = false;  ///< It has a `#pragma comment(lib)`.
 
-  llvm::StringRef soname;
+  /// A COFF weak external: if nothing defines `symbols[symbol]`, it stands for `target`.
+  struct Alias {
+    uint32_t symbol = 0;
+    NameId target = 0;
+  };
+  std::vector<Alias> aliases;
+  std::vector<std::pair<uint8_t, uint32_t>>
+      selections;  ///< Each COFF group's kind of selection, and its size.
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> directives;  ///< Names and values.
+  bool isImport = false;                                                ///< A member of an import library.
+  bool hasPreinitializer = false;
+
+  llvm::StringRef soname;  ///< For an import, its DLL.
   std::vector<llvm::StringRef> needed;
   llvm::StringRef runPath;
   bool runPathIsInherited = false;  ///< DT_RPATH, not DT_RUNPATH.

@@ -16,7 +16,10 @@ struct Signature {
   std::string scope;       ///< Its namespaces and classes.
   std::string base;        ///< Without template arguments or ABI tags.
   std::string parameters;  ///< With their parentheses and any `const`; empty for data.
+  std::string convention;  ///< Such as "stdcall", where a Windows name tells.
   bool isMangled = false;
+  bool isMicrosoft = false;
+  bool isImport = false;    ///< It had `__imp_` in front.
   bool isTemplate = false;  ///< It is, or belongs to, an instance of a template.
 
   std::string qualifiedName() const { return scope.empty() ? base : scope + "::" + base; }
@@ -24,7 +27,8 @@ struct Signature {
   std::string keyword() const;
 };
 
-Signature signatureOf(llvm::StringRef name);
+/// `hasUnderscores` is for 32-bit x86 Windows.
+Signature signatureOf(llvm::StringRef name, bool hasUnderscores = false);
 
 /// "a::B<int>::f" gives "a::B::f".
 std::string withoutTemplateArguments(llvm::StringRef text);

@@ -9,6 +9,7 @@
 
 #include "linkdoctor/command/tool.h"
 #include "linkdoctor/host/process.h"
+#include "linkdoctor/host/windows_paths.h"
 
 namespace linkdoctor {
 
@@ -51,12 +52,18 @@ struct Command {
   std::optional<Linker> launcherLinker;  ///< A linker that the launcher swaps in, as `mold -run` does.
   /// Empty if the command may name any tool; else the folders whose programs must not be run.
   std::vector<std::string> distrustedFolders;
+  PathMap pathMap;
+  bool isForWindows = false;       ///< It was written for Windows, whose paths and quoting it has.
+  std::vector<std::string> words;  ///< For nvcc: the arguments word by word, as its flags are checked.
 };
 
 /// `word` as one word for a POSIX shell.
 std::string shellQuote(llvm::StringRef word);
 
-/// One line for a POSIX shell. Whatever no edit touched keeps its spelling.
+/// `word` as one word for a Windows program.
+std::string windowsQuote(llvm::StringRef word);
+
+/// One line for the shell that the command was written for. Whatever no edit touched keeps its spelling.
 std::string renderCommand(const Command& command);
 
 /// One argument as the user would type it.

@@ -41,13 +41,29 @@ struct PlanItem {
 
 /// A file that an option names, and the linker must read.
 struct OptionFile {
-  enum class Kind : uint8_t { VersionScript, ExportList, DynamicList, Other };
+  enum class Kind : uint8_t { VersionScript, ExportList, DynamicList, ModuleDefinition, Other };
   Kind kind = Kind::Other;
   std::string path;
   ArgumentRange arguments;
 };
 
 enum class OutputKind : uint8_t { Executable, Pie, Shared, Relocatable };
+
+/// An option that an object can give a Microsoft-style linker as well, such as "defaultlib".
+struct Directive {
+  std::string name;
+  std::string value;
+  ArgumentRange arguments;
+};
+
+struct WindowsOptions {
+  std::vector<Directive> directives;
+  std::vector<std::string> delayLoaded;
+  std::string subsystem;
+  bool noEntry = false;
+  bool autoImport = true;
+  bool stdcallFixup = true;
+};
 
 /// The linker's options whose place does not matter.
 struct LinkOptions {
@@ -65,7 +81,7 @@ struct LinkOptions {
   std::vector<std::string> linkPath;
   std::vector<std::string> undefined;
   std::vector<std::string> required;
-  std::vector<std::string> ignored;
+  std::vector<std::string> ignored;  ///< Patterns of symbols that may stay undefined.
   std::vector<std::string> wrapped;
   std::vector<std::string> exported;
   std::vector<std::string> excludedLibraries;
@@ -99,6 +115,7 @@ struct LinkOptions {
   bool newDynamicTags = true;
   bool gccPlugin = false;
   bool llvmPlugin = false;
+  WindowsOptions windows;
 
   bool isProgram() const { return kind == OutputKind::Executable || kind == OutputKind::Pie; }
   bool isPositionIndependent() const { return kind == OutputKind::Pie || kind == OutputKind::Shared; }
@@ -134,13 +151,18 @@ struct Plan {
   std::string libraryPath;        ///< LD_LIBRARY_PATH.
   std::string runPathVariable;    ///< LD_RUN_PATH.
   std::string driverLibraryPath;  ///< LIBRARY_PATH.
-  bool isComplete = false;        ///< False where not even the linker's line is known.
+  PathMap pathMap;                ///< It has been applied to the paths above.
+  bool isForWindows = false;
+  bool isComplete = false;  ///< False where not even the linker's line is known.
+
+  bool isForElf() const { return linker.kind <= Linker::Mold; }
 };
 
 struct PlanSettings {
   std::optional<Linker> linker;  ///< Judge as this one would.
   /// The `-l` words that drivers move or rename, which therefore have to be in the question.
   std::vector<std::string> driverLibraries;
+  const struct KnownCompiler* nvcc = nullptr;
   bool asNeededByDefault = false;
 };
 

@@ -53,6 +53,8 @@ struct LinkerProgram {
   llvm::StringRef builtInScript(const std::string& emulation, bool shared) const;
   /// Whether it takes these words for an option; nothing if it cannot be asked.
   std::optional<bool> accepts(const std::vector<std::string>& words) const;
+  /// Whether lld-link has an option, which it shows by not refusing the `-name` form.
+  bool knowsMicrosoftOption(llvm::StringRef option) const;
 };
 
 /// Which linker the program at `path` is.

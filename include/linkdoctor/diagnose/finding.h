@@ -40,6 +40,13 @@ struct Excerpt {
   std::vector<Mark> marks;  ///< The first is the culprit.
 };
 
+/// Lines that a list file lacks.
+struct Addition {
+  std::string file;
+  unsigned behindLine = 0;  ///< 0 for the end of the file.
+  std::string text;
+};
+
 /// One root cause.
 struct Finding {
   std::string rule;
@@ -51,6 +58,7 @@ struct Finding {
   Excerpt excerpt;
   std::optional<Location> location;
   std::vector<size_t> links;
+  std::vector<Addition> additions;
 
   Severity severity() const { return findRule(rule)->severity; }
 };

@@ -6,56 +6,61 @@
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Error.h>
 
-#include "linkdoctor/command/command.h"
+#include "linkdoctor/command/toolchain.h"
+#include "linkdoctor/intake/log.h"
+#include "linkdoctor/intake/products.h"
+#include "linkdoctor/intake/project.h"
 
 namespace linkdoctor {
-
-struct Location {
-  std::string file;
-  unsigned line = 1;
-  unsigned column = 1;
-};
 
 struct LinkStep {
   Command command;
   std::string target;  ///< The build system's name for it, where that is known.
   std::optional<Location> location;
   std::string unreadable;  ///< Why its words cannot be known, if they cannot.
-  /// Absolute paths that commands before it in the same script may write.
-  std::vector<std::string> madeBefore;
   /// CMake drops repeated archives from this line if its linker needs none (policy CMP0156).
   bool mayBeDeduplicated = false;
+  std::optional<LoggedLink> logged;
+
+  /// For each file that its script may write, the first command that does.
+  std::shared_ptr<const llvm::StringMap<size_t>> scriptWrites;
+  size_t placeInScript = 0;
+
+  /// Whether a command before it in its script may write the file at this absolute path.
+  bool mayBeMadeBefore(llvm::StringRef path) const;
+  /// Told from the words alone, without a question to the driver.
+  std::string output() const;
 };
 
-/// The files that a build makes. Paths are absolute and tidy. Safe to use from several threads.
-class Products {
- public:
-  Products() = default;
-  Products(const Products&) = delete;
-  Products& operator=(const Products&) = delete;
-  virtual ~Products() = default;
-
-  /// Whether the build has yet to make, or to remake, this file.
-  virtual bool isDue(llvm::StringRef path) const = 0;
-  virtual std::vector<std::string> all() const = 0;
-  /// The files that go into making this one.
-  virtual std::vector<std::string> ingredientsOf(llvm::StringRef path) const = 0;
+/// A compile command whose flags the rules can check.
+struct CompileStep {
+  Command command;
+  std::optional<Location> location;
 };
 
 struct Build {
   std::vector<LinkStep> steps;
+  std::vector<CompileStep> compilations;
   std::unique_ptr<Products> products;  ///< Null for mere commands.
+  std::unique_ptr<Project> project;    ///< Null unless CMake configured it.
+  std::optional<LoggedBuild> log;
 };
 
-/// Reads a Ninja file, a build folder, a file of commands, or "-" for commands on standard input.
-/// Fails, naming the input, if it holds no link step.
-llvm::Expected<Build> readBuild(llvm::StringRef input, llvm::StringRef currentFolder,
-                                const Environment& environment);
+struct IntakeSettings {
+  std::string currentFolder;
+  PathMap pathMap;
+  const Toolchain* toolchain = nullptr;  ///< For pkg-config, and the environment.
+};
 
-/// The build of one command, already split into words, that runs in `currentFolder`.
-llvm::Expected<Build> buildOfCommand(llvm::ArrayRef<std::string> words, llvm::StringRef currentFolder);
+/// Reads a build folder, a Ninja file, compile_commands.json, a file of commands or a log; "-" is
+/// standard input, and "" the current folder or its `build`. Fails, naming the input, if it holds
+/// nothing to check.
+llvm::Expected<Build> readBuild(llvm::StringRef input, const IntakeSettings& settings);
+
+/// The build of one command, already split into words, that runs in the current folder.
+llvm::Expected<Build> buildOfCommand(llvm::ArrayRef<std::string> words, const IntakeSettings& settings);
 
 }  // namespace linkdoctor

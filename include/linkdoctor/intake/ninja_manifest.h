@@ -53,6 +53,7 @@ struct NinjaManifest {
 llvm::Expected<std::unique_ptr<NinjaManifest>> readNinjaManifest(llvm::StringRef path);
 
 /// The value that Ninja gives a variable such as `command` on this edge.
-llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef variable);
+llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef variable,
+                                     bool isForWindows = false);
 
 }  // namespace linkdoctor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,11 @@ namespace linkdoctor {
 
 struct Word {
   std::string text;      ///< With quotes and escapes removed.
-  std::string spelling;  ///< For a POSIX shell, on one line.
+  std::string spelling;  ///< For its shell, on one line; empty leaves the quoting to whoever prints it.
   bool isGlob = false;
   /// The variables and command substitutions in it, which also stay in `text`.
   std::vector<std::string> substitutions;
+  std::optional<std::string> expansion;  ///< The words that it stands for, once a substitution is answered.
 };
 
 /// A word that no shell has yet to interpret.
@@ -24,6 +26,7 @@ struct SimpleCommand {
   unsigned line = 1;
   unsigned subshellsOpened = 0;  ///< Before it.
   unsigned subshellsClosed = 0;  ///< Before it, and before those are opened.
+  std::string directory;         ///< Where it runs, if a log says so.
 };
 
 /// Splits POSIX shell text into its commands, without comments and redirections. Nothing is run.
@@ -32,5 +35,12 @@ llvm::Expected<std::vector<SimpleCommand>> parseShellText(llvm::StringRef text);
 
 /// Splits text as compilers split a response file: quotes and backslashes, but no other syntax.
 std::vector<Word> splitLiteralWords(llvm::StringRef text);
+
+/// Whether commands show by their programs or paths that they were written for Windows.
+bool isWrittenForWindows(llvm::StringRef text);
+
+/// The same two by the rules of cmd.exe and of Windows programs. `cmd /C "..."` is opened.
+std::vector<SimpleCommand> parseWindowsText(llvm::StringRef text);
+std::vector<Word> splitWindowsWords(llvm::StringRef text);
 
 }  // namespace linkdoctor

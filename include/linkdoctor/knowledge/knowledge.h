@@ -26,6 +26,8 @@ struct KnownLibrary {
   std::string cmakeTarget;
   std::string debian;
   std::string advice;
+  std::string platform;  ///< "unix" or "windows"; empty for both.
+  bool isToolchains = false;
   bool loadsFirst = false;
   bool fromProgram = false;  ///< A shared library may leave it for the program to bring.
 
@@ -63,6 +65,35 @@ struct KnownAbi {
   std::string advice;
 };
 
+/// The constraints on a compiler's flags.
+struct KnownCompiler {
+  struct Option {
+    std::vector<std::string> names;
+    std::string value;  ///< Empty for a switch.
+    std::vector<std::string> choices;
+    bool joins = false;  ///< Its value may follow its letter directly.
+  };
+  struct Release {
+    std::string version;
+    std::vector<std::string> architectures;
+  };
+  std::string name;
+  std::vector<Option> options;
+  std::vector<Release> releases;  ///< Ascending.
+  std::vector<std::string> hostFlags;
+  std::vector<std::string> forwarding;
+  std::vector<std::string> compileOnly;
+};
+
+/// A compile error whose cause is known.
+struct KnownError {
+  std::vector<std::string> texts;    ///< The error's line holds them all.
+  std::vector<std::string> context;  ///< It, or the lines before it, hold them all.
+  std::string rule;
+  std::string cause;
+  std::string advice;
+};
+
 struct Knowledge {
   std::vector<KnownLibrary> libraries;
   std::vector<Toolkit> toolkits;
@@ -71,9 +102,15 @@ struct Knowledge {
   std::vector<KnownAbi> abis;
   std::vector<std::string> driverLibraries;
   std::vector<std::string> buildKeywords;
+  std::vector<std::string> sdkLibraries;   ///< Patterns, in lower case.
+  std::vector<std::string> rivalRuntimes;  ///< In lower case.
+  std::vector<KnownCompiler> compilers;
+  std::vector<KnownError> errors;
 
   /// The first entry that supplies the symbol, or null.
-  const KnownLibrary* supplierOf(llvm::StringRef symbol) const;
+  const KnownLibrary* supplierOf(llvm::StringRef symbol, bool isForWindows = false) const;
+  const KnownCompiler* compilerNamed(llvm::StringRef name) const;
+  bool isSdkLibrary(llvm::StringRef fileName) const;
   /// The first entry that has a file of this name, or null.
   const KnownLibrary* ownerOf(llvm::StringRef fileName) const;
   const KnownDependency* dependencyNamed(llvm::StringRef name) const;

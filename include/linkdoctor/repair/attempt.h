@@ -16,12 +16,15 @@ struct Attempt {
 
   /// Whether every input is known, so that an undefined symbol means something.
   bool isWhole() const {
-    return plan.isComplete && plan.sources.empty() && plan.unmodelled.empty() && line.due.empty();
+    return plan.isComplete && plan.sources.empty() && plan.unmodelled.empty() && line.unmodelled.empty() &&
+           line.due.empty();
   }
   bool fails() const {
     return !plan.faults.empty() || !line.absent.empty() || !line.bad.empty() || resolution.fails();
   }
   bool links() const { return isWhole() && !fails(); }
+  /// Whether the command could run as it stands.
+  bool hasEveryInput() const { return line.assembled.empty() && line.assumed.empty(); }
 };
 
 using AttemptPtr = std::shared_ptr<const Attempt>;
@@ -35,8 +38,12 @@ class Replayer {
     Portable,  ///< Strict, under GNU ld, with `--as-needed` on from the start.
   };
 
-  Replayer(const Toolchain& toolchain, const FileStore& store, PlanSettings settings, DueTest isDue)
-      : toolchain_(&toolchain), store_(&store), settings_(std::move(settings)), isDue_(std::move(isDue)) {}
+  Replayer(const Toolchain& toolchain, const FileStore& store, PlanSettings settings,
+           LocateSettings surroundings = {})
+      : toolchain_(&toolchain),
+        store_(&store),
+        settings_(std::move(settings)),
+        surroundings_(std::move(surroundings)) {}
 
   Replayer viewed(View view) const;
   AttemptPtr replay(Command command) const;
@@ -49,7 +56,7 @@ class Replayer {
   const Toolchain* toolchain_;
   const FileStore* store_;
   PlanSettings settings_;
-  DueTest isDue_;
+  LocateSettings surroundings_;
   View view_ = View::AsWritten;
 };
 

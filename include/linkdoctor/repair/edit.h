@@ -36,6 +36,8 @@ class Edit {
   Arguments forLinker(llvm::ArrayRef<std::string> words) const;
   /// A word as it would be typed on this command: an input, `-L`, `-Wl,...` or a driver's flag.
   Arguments typed(llvm::StringRef word) const;
+  /// The same word for a sentence: "-Lx" is "/libpath:x" to a Microsoft-style linker.
+  std::string spelled(llvm::StringRef word) const;
 
  private:
   const Attempt& base_;

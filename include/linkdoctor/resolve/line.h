@@ -24,6 +24,8 @@ struct Input {
   bool wasSearched = false;  ///< Found by `-l`.
   bool fromScript = false;   ///< For a statement: its script is an input, not an option's value.
 
+  uint32_t askedBy = 0;  ///< For a default library, the file whose directive names it.
+
   bool isArchive() const { return file != nullptr && file->isArchive(); }
   bool isShared() const { return file != nullptr && file->isShared(); }
   /// Whether it gives only what is asked of it.
@@ -62,12 +64,25 @@ struct BadInput {
   ArgumentRange arguments;
 };
 
+/// What the inputs' surroundings tell. Paths are absolute.
+struct LocateSettings {
+  /// Whether the build has yet to make or remake a file.
+  std::function<bool(const std::string& path)> isDue = [](const std::string&) { return false; };
+  /// The objects of an archive that is due, if they are all compiled.
+  std::function<std::vector<std::string>(const std::string& path)> membersOf = [](const std::string&) {
+    return std::vector<std::string>();
+  };
+  std::function<bool(llvm::StringRef name)> isSdkLibrary = [](llvm::StringRef) { return false; };
+};
+
 struct Line {
   std::vector<Input> inputs;
   std::vector<AbsentInput> absent;
   std::vector<BadInput> bad;
-  std::vector<std::string> due;   ///< Inputs that the build has yet to make or remake.
-  std::vector<Input> emptyFiles;  ///< The linker takes them for scripts that say nothing.
+  std::vector<std::string> due;        ///< Inputs that the build has yet to make or remake.
+  std::vector<std::string> assembled;  ///< Archives that are due, but known from their members.
+  std::vector<std::string> assumed;    ///< Libraries of a Windows SDK that is not at hand.
+  std::vector<Input> emptyFiles;       ///< The linker takes them for scripts that say nothing.
   std::vector<std::string> unmodelled;
   std::vector<std::string> searchPath;  ///< Without the linker's built-in folders.
   std::vector<std::string> scriptSearchPath;
@@ -76,16 +91,15 @@ struct Line {
   std::string layoutScript;  ///< The `-T` script that replaces the built-in one.
   VersionScript versions;
   VersionScript exports;
+  std::vector<std::pair<std::string, std::string>> definedExports;  ///< Each name, and its .def file.
   bool hasDynamicList = false;
   std::vector<std::shared_ptr<const LinkerScript>> scripts;
   std::vector<std::shared_ptr<const File>> rawFiles;
+  LocateSettings settings;
 };
 
-/// Whether the build has yet to make or remake the file at an absolute path.
-using DueTest = std::function<bool(const std::string& path)>;
-
 /// Finds and opens the plan's inputs, as its linker would.
-Line locateInputs(const Plan& plan, const FileStore& store, const DueTest& isDue);
+Line locateInputs(const Plan& plan, const FileStore& store, const LocateSettings& settings);
 
 /// The files that `locateInputs` will probably open, so that they can be read in parallel first.
 std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store);
@@ -94,6 +108,9 @@ std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store);
 std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line);
 
 /// The file names that `-lname` stands for, in the order that they are tried.
-std::vector<std::string> libraryFileNames(llvm::StringRef name, bool staticOnly);
+std::vector<std::string> libraryFileNames(Linker linker, llvm::StringRef name, bool staticOnly);
+
+/// The file at `path`, or what the build will put there if that is known. Notes one that is due.
+const File* openInput(const Plan& plan, Line& line, const FileStore& store, const std::string& path);
 
 }  // namespace linkdoctor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -51,7 +52,10 @@ struct Conflict {
     UnknownVersion,  ///< `file` defines it in a version that no script declares.
     AbsentExport,    ///< A version script names it, and nothing defines it.
     Discarded,       ///< `file` uses `detail`, which lies in a discarded section.
-    FatalWarning,    ///< `detail` is the warning.
+    Mismatch,        ///< The tag `name` has two values; `detail` is "FILE'S=OTHER'S".
+    NoSubsystem,
+    ProgramOnly,   ///< `file` has a section that only a program may have.
+    FatalWarning,  ///< `detail` is the warning.
   };
   Kind kind = Kind::Duplicate;
   NameId name = 0;
@@ -82,7 +86,14 @@ struct Resolution {
   std::vector<std::string> unmodelled;
   /// The variables of the environment through which a dependency was found.
   std::vector<std::string> variablesUsed;
+  /// Inputs that only turn up on the way: dependencies, and default libraries. What is absent, due or
+  /// assumed among them is as in `Line`.
   std::vector<std::unique_ptr<Input>> indirectInputs;
+  std::vector<AbsentInput> absent;
+  std::vector<std::string> due;
+  std::vector<std::string> assumed;
+  std::vector<std::pair<std::string, FileIndex>> refusedDefaults;
+  std::map<NameId, std::string> origins;  ///< The option or .def file that asks for a name.
 
   bool fails() const { return !unresolved.empty() || !conflicts.empty() || !bad.empty(); }
 

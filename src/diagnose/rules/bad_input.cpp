@@ -3,6 +3,7 @@
 
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
+#include "diagnose/search_area.h"
 #include "linkdoctor/resolve/traits.h"
 
 namespace linkdoctor {
@@ -96,6 +97,17 @@ void explainBad(Outcome& outcome, const Inquiry& inquiry, const BadInput& bad) {
           llvm::StringRef(bad.detail).contains("truncated")
               ? "delete it and build it again: a build or a copy was probably interrupted"
               : "give the linker an object or a library built for this system");
+      if (const llvm::StringRef path = bad.path;
+          path.ends_with_insensitive(".dll") && bad.arguments.isUsers()) {
+        const std::string wanted = fileName(path.drop_back(3)) + "lib";
+        const std::string library = inquiry.brief(
+            SearchArea(inquiry)
+                .nearestNamed([&](llvm::StringRef other) { return other.equals_insensitive(wanted); })
+                .value_or(wanted));
+        outcome.findings.back().help = {"a program links a DLL through its import library"};
+        mendIfBetter(outcome, inquiry, edit.replace(bad.arguments, edit.typed(library)),
+                     message("write {0} instead", library));
+      }
       break;
     case Kind::NoIndex:
       add(outcome, inquiry, bad.arguments,

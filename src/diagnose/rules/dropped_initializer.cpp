@@ -28,8 +28,7 @@ NameId registryOf(const Inquiry& inquiry, const Object& object) {
       return 0;
     }
     const Binding& binding = inquiry.resolution().bindings.at(symbol.key());
-    const KnownLibrary* known =
-        binding.isDefined() ? nullptr : inquiry.knowledge.supplierOf(inquiry.text(symbol.name));
+    const KnownLibrary* known = binding.isDefined() ? nullptr : inquiry.supplierOf(symbol.name);
     const bool isRuntimes = (known != nullptr && known->kind == KnownLibrary::Kind::Runtime) ||
                             inquiry.text(symbol.name) == "_GLOBAL_OFFSET_TABLE_";
     if (!binding.isDefined() && !isRuntimes) return 0;
@@ -77,7 +76,9 @@ Outcome droppedInitializer(const Inquiry& inquiry) {
         {{input.arguments, first.isShared() ? "dropped by --as-needed" : "no symbol asks for the member"}});
     finding.notes.push_back(message("it exports nothing, and uses {0}", inquiry.display(dropped.registry)));
     finding.help.emplace_back(
-        first.isShared()
+        isMicrosoft(inquiry.attempt.plan.linker.kind)
+            ? "name the library with /wholearchive: (in CMake, $<LINK_LIBRARY:WHOLE_ARCHIVE,name>)"
+        : first.isShared()
             ? "link it under -Wl,--no-as-needed"
             : "link the archive under -Wl,--whole-archive (in CMake, $<LINK_LIBRARY:WHOLE_ARCHIVE,name>)");
     InputState state = input.state;

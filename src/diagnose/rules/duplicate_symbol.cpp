@@ -14,7 +14,7 @@ struct Clash {
 std::vector<Clash> clashesOf(const Inquiry& inquiry) {
   Groups<Clash> byPair;
   for (const Conflict& conflict : inquiry.resolution().conflicts) {
-    if (conflict.kind != Conflict::Kind::Duplicate) continue;
+    if (conflict.kind != Conflict::Kind::Duplicate || inquiry.explained->contains(conflict.name)) continue;
     const auto home = [&](FileIndex file) { return static_cast<const void*>(inquiry.file(file).input); };
     byPair
         .insert({message("{0} {1}", home(conflict.file), home(conflict.other)),
@@ -78,6 +78,27 @@ void advise(const Inquiry& inquiry, const Clash& clash, Finding& finding) {
         "keep one definition; if a header defines it, make it inline or static, or move it to a source file");
 }
 
+/// A bare /wholearchive loads every member of every library, bundled copies too.
+void narrowWholeArchive(Outcome& outcome, const Inquiry& inquiry, const Clash& clash) {
+  const Arguments& arguments = inquiry.attempt.command.arguments;
+  const auto flag = llvm::find_if(arguments, [](const Argument& argument) {
+    return llvm::StringRef(argument.text).substr(1).equals_insensitive("wholearchive");
+  });
+  if (flag == arguments.end() || outcome.mended) return;
+  Edit edit(inquiry.attempt);
+  edit.remove({static_cast<size_t>(flag - arguments.begin()), 1});
+  const Input* later = inquiry.file(std::max(clash.first, clash.others.front())).input;
+  for (const Input& input : inquiry.attempt.line.inputs)
+    if (input.isArchive() && input.arguments.isUsers() && &input != later)
+      edit.append(edit.forLinker({"/wholearchive:" + arguments[input.arguments.first].text}));
+  AttemptPtr next = inquiry.replay(edit);
+  if (next->resolution.conflicts.size() >= inquiry.resolution().conflicts.size()) return;
+  outcome.findings.back().help = {
+      message("{0} applies to every library: name those that need it, and leave out {1}", flag->text,
+              fileName(later->path))};
+  outcome.mended = std::move(next);
+}
+
 }  // namespace
 
 Outcome duplicateSymbol(const Inquiry& inquiry) {
@@ -109,6 +130,7 @@ Outcome duplicateSymbol(const Inquiry& inquiry) {
                   inquiry.brief(second.input->path)));
     } else {
       advise(inquiry, clash, finding);
+      narrowWholeArchive(outcome, inquiry, clash);
     }
   }
   if (removes) outcome.mended = inquiry.replay(edit);

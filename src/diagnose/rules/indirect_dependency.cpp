@@ -60,7 +60,7 @@ Outcome indirectDependency(const Inquiry& inquiry) {
                         symbols);
     finding.notes.emplace_back("a library's own dependencies do not serve the files that link to it");
     finding.help.push_back(supply->advice);
-    if (known != nullptr) addPackageAdvice(inquiry, *known, true, finding);
+    if (known != nullptr) addPackageAdvice(inquiry.step.target, *known, true, finding);
     outcome.mended = supply->attempt;
     break;
   }

@@ -16,12 +16,15 @@ std::string stemOf(llvm::StringRef name) {
   name.consume_front(":");
   name = name.split(".so").first;
   name.consume_back(".a");
+  name.consume_back(".dll");
+  name.consume_back_insensitive(".lib");
   name.consume_front("lib");
   return name.lower();
 }
 
 bool isLibraryName(llvm::StringRef file) {
-  return file.ends_with(".a") || file.ends_with(".so") || file.contains(".so.");
+  return file.ends_with_insensitive(".lib") || file.ends_with(".a") || file.ends_with(".so") ||
+         file.contains(".so.");
 }
 
 class AbsenceCase {
@@ -33,17 +36,24 @@ class AbsenceCase {
         outcome_(outcome),
         area_(inquiry),
         isLibrary_(absent.kind == AbsentInput::Kind::Library),
-        word_(isLibrary_ ? "-l" + absent.name : absent.name),
+        isMicrosoft_(isMicrosoft(inquiry.attempt.plan.linker.kind)),
+        word_(isLibrary_ && !isMicrosoft_ ? "-l" + absent.name : absent.name),
         finding_(outcome.add("input-not-found",
                              message(isLibrary_ ? "{0} is not found" : "{0} does not exist", word_))) {}
 
   void examine() {
     finding_.excerpt = excerptOf(attempt_.command, {{absent_.arguments, "not found"}});
     if (!absent_.namedBy.empty())
-      finding_.notes.push_back(message("the script {0} names it", inquiry_.brief(absent_.namedBy)));
+      finding_.notes.push_back(
+          isMicrosoft_ ? message("{0} asks for it, through #pragma comment(lib) or its compiler's flags",
+                                 absent_.namedBy)
+                       : message("the script {0} names it", inquiry_.brief(absent_.namedBy)));
     else if (!absent_.arguments.isUsers())
       finding_.notes.push_back(message("{0} adds it", fileName(attempt_.command.program)));
-    if (isLibrary_)
+    if (explainSplitPath()) return;
+    if (isLibrary_ && isMicrosoft_)
+      examineMicrosoftLibrary();
+    else if (isLibrary_)
       examineLibrary();
     else
       examineFile();
@@ -62,8 +72,61 @@ class AbsenceCase {
 
   bool replaceBy(const std::string& word) {
     Edit edit(attempt_);
-    return isEditable() &&
-           mend(edit.replace(absent_.arguments, edit.typed(word)), message("write {0} instead", word));
+    return isEditable() && mend(edit.replace(absent_.arguments, edit.typed(word)),
+                                message("write {0} instead", edit.spelled(word)));
+  }
+
+  /// The absent name may be one part of a path whose spaces were not quoted.
+  bool explainSplitPath() {
+    constexpr size_t kMostParts = 6;
+    const Arguments& all = attempt_.command.arguments;
+    const size_t at = absent_.arguments.first;
+    for (size_t first = at - std::min(at, kMostParts); first <= at && isEditable(); ++first) {
+      Argument whole = all[first];
+      whole.spelling.clear();
+      whole.origin = -1;
+      for (size_t last = first + 1; last < std::min(all.size(), first + kMostParts); ++last) {
+        whole.text += " " + all[last].text;
+        llvm::StringRef path = whole.text;
+        path.consume_front("-l");
+        if (path.substr(1).starts_with_insensitive("libpath:")) path = path.split(':').second;
+        if (last < at ||
+            !fs::exists(inquiry_.absolute(attempt_.plan.pathMap.apply(path, attempt_.plan.isForWindows))))
+          continue;
+        if (!mend(Edit(attempt_).replace({first, last - first + 1}, {whole}), "put the path in quotes"))
+          continue;
+        finding_.message = message("the path {0} is split at a space, so {1} is taken for a file of its own",
+                                   path, all[std::max(at, first + 1)].text);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void examineMicrosoftLibrary() {
+    const std::string name = fileName(absent_.name);
+    noteSearchPath({name});
+    const auto found =
+        area_.nearestNamed([&](llvm::StringRef file) { return file.equals_insensitive(name); });
+    if (found && fileName(*found) != name && replaceBy(fileName(*found))) {
+      finding_.notes.push_back(message("there is {0}, and letter case counts here", inquiry_.brief(*found)));
+      return;
+    }
+    const bool isMended = found && addFolderOf(*found);
+    const KnownLibrary* library = inquiry_.knowledge.ownerOf(name);
+    if (!isMended)
+      finding_.help.emplace_back("give the folder that holds it with /libpath, or name it by its full path");
+    if (library != nullptr) addPackageAdvice(inquiry_.step.target, *library, true, finding_);
+  }
+
+  bool addFolderOf(const std::string& found) {
+    const std::string folder = inquiry_.brief(folderOf(found));
+    finding_.message = message("{0} is not found, because {1} is in {2}, which is not searched", word_,
+                               word_ == fileName(found) ? "it" : fileName(found), folder);
+    Edit edit(attempt_);
+    const size_t place = absent_.arguments.isUsers() || !isMicrosoft_ ? absent_.arguments.first
+                                                                      : attempt_.command.arguments.size();
+    return mend(edit.insert(place, edit.typed("-L" + folder)), "add " + edit.spelled("-L" + folder));
   }
 
   void examineFile() {
@@ -81,7 +144,8 @@ class AbsenceCase {
   }
 
   void examineLibrary() {
-    const std::vector<std::string> names = libraryFileNames(absent_.name, absent_.state.staticOnly);
+    const std::vector<std::string> names =
+        libraryFileNames(attempt_.plan.linker.kind, absent_.name, absent_.state.staticOnly);
     if (absent_.state.staticOnly && explainOnlyShared()) return;
     noteSearchPath(names);
     if (llvm::is_contained(inquiry_.knowledge.buildKeywords, absent_.name) && isEditable()) {
@@ -93,14 +157,9 @@ class AbsenceCase {
       return;
     }
     if (const auto found =
-            area_.nearestNamed([&](llvm::StringRef file) { return llvm::is_contained(names, file); })) {
-      const std::string folder = inquiry_.brief(folderOf(*found));
-      finding_.message = message("{0} is not found, because {1} is in {2}, which is not searched", word_,
-                                 fileName(*found), folder);
-      Edit edit(attempt_);
-      if (mend(edit.insert(absent_.arguments.first, edit.typed("-L" + folder)), message("add -L{0}", folder)))
-        return;
-    }
+            area_.nearestNamed([&](llvm::StringRef file) { return llvm::is_contained(names, file); });
+        found && addFolderOf(*found))
+      return;
     if (explainOtherName(names) || adviseInstalling(names.front())) return;
     if (!removeIfUnused()) finding_.help.emplace_back("install or build it, and give its folder with -L");
   }
@@ -110,19 +169,19 @@ class AbsenceCase {
     for (const std::string& folder : attempt_.line.searchPath) {
       const std::string path = pathIn(attempt_.plan.directory, folder);
       if (!area_.isSystemFolder(path))
-        own.push_back(folder + (fs::is_directory(path) ? "" : " (which does not exist)"));
+        own.push_back(folder + (fs::is_directory(path) || hasDrive(folder) ? "" : " (which does not exist)"));
       for (const std::string& name : names)
         if (fs::is_symlink_file(pathIn(path, name)))
           finding_.notes.push_back(
               message("{0} is a symlink to a file that does not exist", pathIn(folder, name)));
     }
-    own.emplace_back("the system's folders");
+    own.emplace_back(isMicrosoft_ ? "the current folder" : "the system's folders");
     finding_.notes.push_back(
         message("{0} looked for {1} in {2}", inquiry_.linker(), listed(names, 2, "and"), listed(own, 8)));
   }
 
   bool explainOnlyShared() {
-    const std::string shared = libraryFileNames(absent_.name, false).front();
+    const std::string shared = libraryFileNames(attempt_.plan.linker.kind, absent_.name, false).front();
     const auto hasIt = [&](const std::string& folder) {
       return inquiry_.store().exists(inquiry_.absolute(pathIn(folder, shared)));
     };
@@ -180,7 +239,7 @@ class AbsenceCase {
 
   bool adviseInstalling(const std::string& file) {
     const KnownLibrary* library = inquiry_.knowledge.ownerOf(file);
-    if (library != nullptr) addPackageAdvice(inquiry_, *library, false, finding_);
+    if (library != nullptr) addPackageAdvice(inquiry_.step.target, *library, false, finding_);
     return library != nullptr && !finding_.help.empty();
   }
 
@@ -197,6 +256,7 @@ class AbsenceCase {
   Outcome& outcome_;
   SearchArea area_;
   bool isLibrary_;
+  bool isMicrosoft_;
   std::string word_;
   Finding& finding_;
 };

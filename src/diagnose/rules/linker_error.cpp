@@ -10,6 +10,13 @@ Outcome linkerError(const Inquiry& inquiry) {
       outcome
           .add("linker-error", message("--fatal-warnings makes this warning an error: {0}", conflict.detail))
           .help.emplace_back("mend the cause of the warning, or remove --fatal-warnings");
+    } else if (conflict.kind == Conflict::Kind::ProgramOnly) {
+      outcome
+          .add("linker-error",
+               message("{0} has a .preinit_array section, which a shared library may not have",
+                       shortName(inquiry.file(conflict.file))))
+          .help.emplace_back(
+              "link that file into the program; a sanitizer's static runtime belongs only there");
     } else if (conflict.kind == Conflict::Kind::Discarded) {
       const std::string what = conflict.name != 0 ? inquiry.display(conflict.name) : "an address";
       outcome

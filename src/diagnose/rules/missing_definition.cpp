@@ -28,10 +28,10 @@ bool saysInline(const SourceLine& place) {
 }
 
 Absence classify(const Inquiry& inquiry, const Unresolved& symbol) {
-  Absence absence{.signature = signatureOf(inquiry.text(symbol.name)), .symbols = {&symbol}};
+  Absence absence{.signature = inquiry.signature(symbol.name), .symbols = {&symbol}};
   const Signature& wanted = absence.signature;
   const Participant& user = inquiry.file(firstUser({&symbol}));
-  if (user.isShared() || inquiry.knowledge.supplierOf(inquiry.text(symbol.name)) != nullptr) return absence;
+  if (user.isShared() || inquiry.supplierOf(symbol.name) != nullptr) return absence;
   if (!wanted.isMangled) {
     absence.declaration = declarationOf(*user.object, wanted.base);
     if (absence.declaration && saysInline(*absence.declaration)) absence.gap = Gap::Inline;
@@ -138,7 +138,7 @@ Outcome missingDefinition(const Inquiry& inquiry) {
     // Calls to several functions of a class of which nothing at all is here point at an absent file.
     const bool isForeign = absence.kin.empty() && absence.gap != Gap::Template &&
                            llvm::any_of(absence.symbols, [&](const Unresolved* symbol) {
-                             const Signature signature = signatureOf(inquiry.text(symbol->name));
+                             const Signature signature = inquiry.signature(symbol->name);
                              return !signature.parameters.empty();
                            });
     if (absence.gap != Gap::None && !isForeign) explain(outcome, inquiry, absence);

@@ -71,30 +71,41 @@ class LibrarySearch {
   }
 
  private:
-  using Rank = std::tuple<bool, bool, ptrdiff_t, bool, size_t>;
+  using Rank = std::tuple<bool, bool, bool, ptrdiff_t, bool, bool, size_t>;
 
   bool isRuntimes(NameId name) const {
-    const KnownLibrary* library = inquiry_.knowledge.supplierOf(inquiry_.text(name));
+    const KnownLibrary* library = inquiry_.supplierOf(name);
     return library != nullptr && library->kind == KnownLibrary::Kind::Runtime;
   }
 
   bool isVouchedFor(const Candidate& candidate) const {
-    const KnownLibrary* library = inquiry_.knowledge.supplierOf(inquiry_.text(candidate.supplies.front()));
+    const KnownLibrary* library = inquiry_.supplierOf(candidate.supplies.front());
     return library != nullptr && library->owns(fileName(candidate.path));
   }
 
   /// Among thousands of system libraries, some export a name that the user meant differently.
   bool isAccident(const Candidate& candidate) const {
     return !isVouchedFor(candidate) && llvm::all_of(candidate.supplies, [&](NameId name) {
-      const KnownLibrary* known = inquiry_.knowledge.supplierOf(inquiry_.text(name));
+      const KnownLibrary* known = inquiry_.supplierOf(name);
       if (isCommonWord(inquiry_.text(name)) || (known != nullptr && !known->files.empty())) return true;
       const auto symbol =
           llvm::find_if(inquiry_.open, [&](const Unresolved* open) { return open->name == name; });
-      const Signature wanted = signatureOf(inquiry_.text(name));
+      const Signature wanted = inquiry_.signature(name);
       return !wanted.isMangled && symbol != inquiry_.open.end() &&
              llvm::any_of(lookalikesOf(inquiry_, **symbol),
                           [&](const Lookalike& found) { return !linkageMiss(wanted, found).empty(); });
     });
+  }
+
+  /// Whether a shared library needs another whose archive is on the line.
+  bool bringsSecondCopy(const Attempt& base, const Candidate& candidate) const {
+    const File* file = inquiry_.store().open(candidate.path);
+    return file != nullptr && file->isShared() && llvm::any_of(base.line.inputs, [&](const Input& input) {
+             return input.isArchive() && input.arguments.isUsers() &&
+                    llvm::any_of(file->objects.front().needed, [&](llvm::StringRef needed) {
+                      return stemOf(needed.str()) == stemOf(input.path);
+                    });
+           });
   }
 
   /// Lower is better. Beside archives from one folder a further archive is meant, not a shared library
@@ -116,20 +127,50 @@ class LibrarySearch {
                  !input.file->objects.empty() && (!input.wasSearched || !candidate.isSystem) &&
                  inquiry_.catalog.real(folderOf(pathIn(base.plan.directory, input.path))) == folder;
         });
-    return {candidate.isSystem && !isVouchedFor(candidate), wantsArchive && !isArchive,
-            -std::ssize(candidate.supplies), isArchive != wantsArchive, candidate.exports->hashes.size()};
+    // Such as libgrpc++.so beside libgrpc++_unsecure.so.
+    const KnownLibrary* supplier = inquiry_.supplierOf(candidate.supplies.front());
+    const bool isPrincipal =
+        supplier != nullptr &&
+        llvm::is_contained(supplier->link, "-l" + llvm::StringRef(stemOf(candidate.path)).substr(3).str());
+    return {candidate.isSystem && !isVouchedFor(candidate),
+            wantsArchive && !isArchive,
+            !isArchive && bringsSecondCopy(base, candidate),
+            -std::ssize(candidate.supplies),
+            !isPrincipal,
+            isArchive != wantsArchive,
+            candidate.exports->hashes.size()};
   }
 
   const Inquiry& inquiry_;
   SearchArea area_;
 };
 
+/// The toolchain's own libraries are asked for by their flags, which no search would tell.
+bool supplyToolchains(Outcome& outcome, const Inquiry& inquiry, const Symbols& open) {
+  for (const auto& [library, symbols] : bySupplier(inquiry, open, KnownLibrary::Kind::Library)) {
+    const auto supply = library->isToolchains
+                            ? supplyKnown(inquiry, inquiry.attempt, *library, namesOf(symbols))
+                            : std::nullopt;
+    if (!supply) continue;
+    Finding& finding =
+        outcome.explain(inquiry, "missing-library",
+                        message("{0} needs {1}, which is not on the line",
+                                fileName(inquiry.file(firstUser(symbols)).input->path), library->name),
+                        symbols);
+    finding.help.push_back(supply->advice);
+    addPackageAdvice(inquiry.step.target, *library, true, finding);
+    outcome.mended = supply->attempt;
+    return true;
+  }
+  return false;
+}
+
 void explainUninstalled(Outcome& outcome, const Inquiry& inquiry) {
   for (const KnownLibrary::Kind kind : {KnownLibrary::Kind::Library, KnownLibrary::Kind::Host}) {
     for (auto& [library, symbols] : bySupplier(inquiry, inquiry.open, kind)) {
       // A near miss on the line says more than a guess from the name.
       std::erase_if(symbols, [&](const Unresolved* symbol) {
-        const Signature wanted = signatureOf(inquiry.text(symbol->name));
+        const Signature wanted = inquiry.signature(symbol->name);
         return llvm::any_of(lookalikesOf(inquiry, *symbol),
                             [&](const Lookalike& found) { return found.signature.base == wanted.base; });
       });
@@ -139,8 +180,9 @@ void explainUninstalled(Outcome& outcome, const Inquiry& inquiry) {
           message("{0} needs {1}, which is not on the line, and was not found on this machine",
                   shortName(inquiry.file(firstUser(symbols))), library->name),
           symbols);
-      addPackageAdvice(inquiry, *library, false, finding);
-      if (!library->link.empty()) finding.help.push_back(message("then add {0}", library->link.front()));
+      addPackageAdvice(inquiry.step.target, *library, false, finding);
+      if (!library->link.empty())
+        finding.help.push_back(message("then add {0}", Edit(inquiry.attempt).spelled(library->link.front())));
     }
   }
 }
@@ -153,6 +195,7 @@ Outcome missingLibrary(const Inquiry& inquiry) {
   std::erase_if(open,
                 [](const Unresolved* symbol) { return symbol->cause == Unresolved::Cause::NotExported; });
   if (open.empty()) return outcome;
+  if (supplyToolchains(outcome, inquiry, open)) return outcome;
   const LibrarySearch search(inquiry);
   const auto choice = search.choose(inquiry.attempt, namesOf(open));
   if (!choice) {
@@ -177,7 +220,7 @@ Outcome missingLibrary(const Inquiry& inquiry) {
   finding.help.push_back(choice->supply.advice);
   outcome.mended = search.followThrough(choice->supply.attempt, finding);
   if (const KnownLibrary* known = inquiry.knowledge.ownerOf(fileName(path)))
-    addPackageAdvice(inquiry, *known, true, finding);
+    addPackageAdvice(inquiry.step.target, *known, true, finding);
   return outcome;
 }
 

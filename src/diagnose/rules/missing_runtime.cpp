@@ -25,7 +25,7 @@ Outcome missingRuntime(const Inquiry& inquiry) {
     else if (!runtime->link.empty())
       finding.help.push_back(
           message("link with {0}, by the compiler that made {1}", runtime->link.front(), user));
-    addPackageAdvice(inquiry, *runtime, supply.has_value(), finding);
+    addPackageAdvice(inquiry.step.target, *runtime, supply.has_value(), finding);
     if (!supply) continue;
     outcome.mended = supply->attempt;
     break;

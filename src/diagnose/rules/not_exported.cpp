@@ -39,7 +39,7 @@ class ExportCheck {
       if (entry.getKey().starts_with("_Z")) byDemangled_[demangled(entry.getKey())] = entry.getKey();
     size_t objects = 0;
     for (const auto& [index, file] : llvm::enumerate(inquiry_.resolution().files))
-      if (!open_.empty() && file.input->arguments.isUsers() &&
+      if (!open_.empty() && file.input->arguments.isUsers() && inquiry_.attempt.plan.isForElf() &&
           (file.isShared() || ++objects <= kMostObjectsRead))
         search(index);
     searchStrippedLibraries();
@@ -109,6 +109,11 @@ class ExportCheck {
                                  listNames(inquiry_, namesOf(symbols)), symbols.size() == 1 ? "it" : "them"),
                          symbols);
     finding.location = useOf(inquiry_, firstUser(symbols), symbols.front()->name);
+    if (!inquiry_.attempt.plan.isForElf()) {
+      finding.help.emplace_back(
+          "mark its definition __declspec(dllexport), or list it in the DLL's .def file");
+      return;
+    }
     finding.notes.emplace_back(
         "hidden visibility (-fvisibility=hidden), `static` or a version script keeps a symbol inside its "
         "library");
@@ -129,6 +134,12 @@ class ExportCheck {
         "C++ needs `extern`");
   }
 
+  bool importsFromDll(const Participant& file) const {
+    return !inquiry_.attempt.plan.isForElf() && llvm::any_of(file.object->symbols, [&](const Symbol& symbol) {
+      return symbol.isDefinition() && inquiry_.text(symbol.name).starts_with("__imp_");
+    });
+  }
+
   /// A stripped library has no local symbols, but an object that went into it may lie nearby.
   void searchStrippedLibraries() {
     std::vector<NameId> names;
@@ -138,10 +149,11 @@ class ExportCheck {
     for (const Candidate& candidate :
          SearchArea(inquiry_).providersOf(names, SearchArea::Form::Object, inquiry_.attempt)) {
       const auto isItsLibrary = [&](const Participant& file) {
-        if (!file.isShared() || !file.input->arguments.isUsers()) return false;
-        if (inquiry_.products != nullptr)
-          return llvm::is_contained(inquiry_.products->ingredientsOf(inquiry_.absolute(file.input->path)),
-                                    candidate.path);
+        if (!(file.isShared() || importsFromDll(file)) || !file.input->arguments.isUsers()) return false;
+        if (inquiry_.products != nullptr) {
+          const Recipe* recipe = inquiry_.products->recipeOf(inquiry_.absolute(file.input->path));
+          return recipe != nullptr && llvm::is_contained(recipe->inputs, candidate.path);
+        }
         return llvm::any_of(file.object->symbols, [&](const Symbol& symbol) {
           return symbol.isDefinition() && !symbol.weak &&
                  llvm::is_contained(candidate.exports->hashes, exportHash(inquiry_.text(symbol.name)));
@@ -152,7 +164,8 @@ class ExportCheck {
       for (const NameId name : candidate.supplies)
         if (library != inquiry_.resolution().files.end())
           if (const Unresolved* symbol = take(withoutVersion(inquiry_.text(name)))) symbols.push_back(symbol);
-      if (!symbols.empty()) explainLibrary(*library, symbols);
+      if (symbols.empty()) continue;
+      explainLibrary(*library, symbols);
     }
   }
 

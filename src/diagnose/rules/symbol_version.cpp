@@ -1,5 +1,6 @@
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
+#include "diagnose/supply.h"
 
 namespace linkdoctor {
 namespace {
@@ -29,6 +30,28 @@ std::pair<const Participant*, const Symbol*> otherVersionOf(const Inquiry& inqui
             symbol.versioned != wanted)
           return {&file, &symbol};
   return {};
+}
+
+/// Another copy of the library, such as a newer toolkit's, may have the version.
+void useOtherCopy(Outcome& outcome, const Inquiry& inquiry, const Participant& library,
+                  const Symbols& symbols, Finding& finding) {
+  const std::string name = library.input->neededName();
+  for (const std::string& path :
+       SearchArea(inquiry).filesNamed([&](llvm::StringRef file) { return file == name; })) {
+    if (outcome.mended) return;
+    Edit edit(inquiry.attempt);
+    if (library.indirect || !library.input->arguments.isUsers())
+      edit.insert(0, edit.forLinker({"-rpath", folderOf(path)}));
+    else
+      edit.replace(library.input->arguments, edit.typed(inquiry.brief(path)))
+          .insert(0, edit.forLinker({"-rpath", folderOf(path)}));
+    AttemptPtr next = inquiry.replay(edit);
+    if (resolvedIn(*next, namesOf(symbols)).size() < symbols.size() || !isNoWorse(*next, inquiry.attempt))
+      continue;
+    finding.help.push_back(
+        message("{0} has it: the corrected command puts its folder first", inquiry.brief(path)));
+    outcome.mended = std::move(next);
+  }
 }
 
 void explainReferences(Outcome& outcome, const Inquiry& inquiry) {
@@ -77,6 +100,7 @@ void explainReferences(Outcome& outcome, const Inquiry& inquiry) {
                   user)
             : message("link the {0} that {1} was built against, or rebuild {1} against this one", library,
                       user));
+    if (!version.empty()) useOtherCopy(outcome, inquiry, *group.library, group.symbols, finding);
   }
 }
 

@@ -41,7 +41,10 @@ void addClues(const Inquiry& inquiry, const Symbols& symbols, Finding& finding) 
         "the one-definition rule");
   if (const auto other = respelling(inquiry, name)) finding.notes.push_back(*other);
 
-  const KnownLibrary* known = inquiry.knowledge.supplierOf(name);
+  const KnownLibrary* known = inquiry.supplierOf(first.name);
+  if (const auto origin = inquiry.resolution().origins.find(first.name);
+      origin != inquiry.resolution().origins.end())
+    finding.notes.push_back(message("{0} asks for it", origin->second));
   const std::string& script = inquiry.attempt.line.layoutScript;
   if (known != nullptr && known->kind != KnownLibrary::Kind::Advice && isOnLine(inquiry.attempt, *known))
     finding.help.push_back(

@@ -52,7 +52,7 @@ void explainKnown(Outcome& outcome, const Inquiry& strict, const Inquiry& inquir
           message("{0} uses {1}, but is not linked to it", strict.output(), library->name), symbols);
       finding.consequence = message("it links, but loads only in a program that brings {0}", library->name);
       finding.help = {supply->advice, kPrevention.str()};
-      addPackageAdvice(strict, *library, true, finding);
+      addPackageAdvice(strict.step.target, *library, true, finding);
       outcome.mended = inquiry.replayer.replay(supply->attempt->command);
       return;
     }

@@ -26,6 +26,28 @@ void report(Outcome& outcome, const Inquiry& inquiry, const std::string& path, c
   }
 }
 
+/// Names are decorated differently for 32-bit x86, so no member of such a library is ever asked for.
+void explainSilentLibraries(Outcome& outcome, const Inquiry& inquiry) {
+  const Target& target = inquiry.attempt.line.target;
+  for (const Participant& file : inquiry.resolution().files) {
+    if (file.loaded || file.object->target.fits(target) || outcome.mended) continue;
+    std::set<std::string> defined;
+    for (const Symbol& symbol : file.object->symbols)
+      if (symbol.isDefinition())
+        defined.insert(
+            signatureOf(inquiry.text(symbol.name), file.object->target.hasUnderscores()).qualifiedName());
+    Symbols symbols;
+    llvm::copy_if(inquiry.open, std::back_inserter(symbols), [&](const Unresolved* symbol) {
+      return defined.contains(inquiry.signature(symbol->name).qualifiedName());
+    });
+    if (symbols.empty()) continue;
+    report(outcome, inquiry, file.input->path, file.object->target, file.input->arguments);
+    outcome.findings.back().consequence =
+        message("the linker passes it over in silence, and misses {0}", listNames(inquiry, namesOf(symbols)));
+    if (!outcome.mended) llvm::append_range(outcome.explained, namesOf(symbols));
+  }
+}
+
 }  // namespace
 
 Outcome wrongArchitecture(const Inquiry& inquiry) {
@@ -42,6 +64,7 @@ Outcome wrongArchitecture(const Inquiry& inquiry) {
   std::vector<const BadInput*> files;
   for (const BadInput& bad : inquiry.resolution().bad)
     if (bad.kind == BadInput::Kind::WrongTarget) files.push_back(&bad);
+  if (files.empty() && !inquiry.attempt.plan.isForElf()) explainSilentLibraries(outcome, inquiry);
   if (files.size() > kMostFiles) {
     outcome
         .add("wrong-architecture",

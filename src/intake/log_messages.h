@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "linkdoctor/intake/log.h"
+
+namespace linkdoctor {
+
+/// What the first matching pattern of rules/log-messages.txt makes of a line.
+std::optional<LoggedError> recognizeMessage(llvm::StringRef line);
+
+}  // namespace linkdoctor

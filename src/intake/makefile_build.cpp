@@ -1,0 +1,105 @@
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include "intake/generators.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/text_file.h"
+
+namespace linkdoctor {
+namespace {
+
+std::string targetIn(const std::string& targetFolder) {
+  return llvm::StringRef(fileName(targetFolder)).drop_back(4).str();
+}
+
+/// CMake writes one dependency a line, as "OUTPUT: INPUT", with paths from the top folder.
+void addRules(llvm::StringRef makefile, const std::string& target, const ScriptSetting& setting,
+              Products& products) {
+  const auto absolute = [&](llvm::StringRef spelling) {
+    const std::vector<Word> words = splitLiteralWords(spelling);
+    return words.size() == 1
+               ? tidyPath(pathIn(setting.directory, setting.pathMap.apply(words.front().text, false)))
+               : "";
+  };
+  for (llvm::StringRef line : llvm::split(makefile, '\n')) {
+    line = line.rtrim();
+    if (line.empty() || llvm::StringRef("\t#.$%").contains(line.front()) || line.contains(" = ") ||
+        line.contains(" : "))
+      continue;
+    const auto [output, input] =
+        line.ends_with(":") ? std::pair(line.drop_back(), llvm::StringRef()) : line.split(": ");
+    if (output.size() == line.size() || output.contains(".dir/build") || absolute(output).empty()) continue;
+    Recipe recipe{.outputs = {absolute(output)}, .target = target};
+    // CMake rewrites its own files at each run, which remakes an output without changing its symbols.
+    const bool isCMakes = input.ends_with(".make") || input.ends_with("link.txt") || input.ends_with(".ts") ||
+                          input.ends_with(".rsp");
+    if (!input.empty() && !isCMakes && !absolute(input).empty()) recipe.inputs.push_back(absolute(input));
+    products.add(std::move(recipe));
+  }
+}
+
+/// The commands of a Makefile's recipes, for nvcc's flags.
+void addCompilations(Build& build, llvm::StringRef makefile, llvm::StringRef flags, const Location& location,
+                     const ScriptSetting& setting) {
+  for (const llvm::StringRef line : llvm::split(makefile, '\n')) {
+    if (!line.starts_with("\t") || !line.contains("$(CUDA_FLAGS)")) continue;
+    std::string text = line.str();
+    for (const std::string name : {"CUDA_DEFINES", "CUDA_INCLUDES", "CUDA_FLAGS"})
+      if (const size_t at = text.find("$(" + name + ")"); at != std::string::npos)
+        text.replace(at, name.size() + 3, flags.split("\n" + name + " =").second.split('\n').first);
+    for (CompileStep& step :
+         findSteps(llvm::expectedToOptional(parseShellText(text)).value_or(std::vector<SimpleCommand>()),
+                   setting)
+             .compilations)
+      build.compilations.push_back({std::move(step.command), location});
+  }
+}
+
+}  // namespace
+
+llvm::Expected<FoundSteps> readLinkScript(const std::string& path, ScriptSetting setting) {
+  auto text = readText(path);
+  if (!text) return text.takeError();
+  setting.directory = folderOf(folderOf(folderOf(path)));
+  setting.isForWindows = isWrittenForWindows(*text);
+  std::vector<SimpleCommand> commands;
+  if (setting.isForWindows)
+    commands = parseWindowsText(*text);
+  else
+    for (const llvm::StringRef words : llvm::split(*text, '\n'))
+      commands.push_back({splitLiteralWords(words), static_cast<unsigned>(commands.size() + 1)});
+  FoundSteps found = findSteps(std::move(commands), setting);
+  for (LinkStep& step : found.links) {
+    step.target = targetIn(folderOf(path));
+    if (step.location) step.location->file = path;
+  }
+  return found;
+}
+
+llvm::Error addMakefileBuild(Build& build, const std::string& folder, const ScriptSetting& given) {
+  ScriptSetting setting = given;
+  setting.directory = folder;
+  for (const std::string& targetFolder : targetFoldersOf(folder)) {
+    const auto textOf = [&](const char* name) {
+      return llvm::expectedToOptional(readText(pathIn(targetFolder, name))).value_or("");
+    };
+    const std::string makefile = textOf("build.make");
+    const std::string flags = textOf("flags.make");
+    addRules(makefile, targetIn(targetFolder), setting, *build.products);
+    addMentionedFolders(flags, setting, *build.products);
+    addCompilations(build, makefile, flags, {pathIn(targetFolder, "flags.make")}, setting);
+    const std::string script = pathIn(targetFolder, "link.txt");
+    if (!llvm::sys::fs::exists(script)) continue;
+    auto found = readLinkScript(script, setting);
+    if (!found) return found.takeError();
+    for (Recipe& recipe : found->archives) {
+      recipe.target = targetIn(targetFolder);
+      build.products->add(std::move(recipe));
+    }
+    llvm::append_range(build.steps, found->links);
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace linkdoctor
