@@ -19,6 +19,7 @@ class Job:
     input: str
     rounds: int
     status: int = 0
+    rivals: tuple[str, ...] = ("lld", "mold")
 
 
 JOBS = {
@@ -27,6 +28,10 @@ JOBS = {
     "clang": Job("clang", "link.txt", 9),
     "shuffled": Job("clang", "shuffled.txt", 9, status=1),
     "tree": Job("tree", "build.ninja", 1),
+    "mingw": Job("mingw", "link.txt", 21, rivals=("lld",)),
+    "coff": Job("coff", "link.txt", 7, rivals=("lld",)),
+    "unbuilt": Job("unbuilt", "build", 3, rivals=()),
+    "log": Job("log", "build.log", 3, status=1, rivals=()),
 }
 
 
@@ -50,6 +55,8 @@ def link_commands(job: Job, folder: Path, linker: str) -> list[list[str]]:
         lines = [line.removeprefix(": && ").removesuffix(" && :") for line in listing.stdout.splitlines()]
     else:
         lines = [(folder / job.input).read_text()]
+    if job.folder == "coff":
+        return [shlex.split(line) for line in lines]
     # One output for all keeps gigabytes of programs off the disk.
     return [[*shlex.split(line), f"-B{LINKERS[linker]}", f"-fuse-ld={linker}", "-o", "app"] for line in lines]
 
@@ -57,7 +64,7 @@ def link_commands(job: Job, folder: Path, linker: str) -> list[list[str]]:
 def race(name: str, job: Job, workloads: Path, tool: Path) -> str:
     folder = workloads / job.folder
     ours = [[str(tool), "analyze", job.input]]
-    theirs = {linker: link_commands(job, folder, linker) for linker, path in LINKERS.items() if path.exists()}
+    theirs = {linker: link_commands(job, folder, linker) for linker in job.rivals if LINKERS[linker].exists()}
     _, our_memory = measure(ours, folder, job.status)
     times: dict[str, list[float]] = {contender: [] for contender in ["linkdoctor", *theirs]}
     for _ in range(job.rounds):
@@ -67,6 +74,8 @@ def race(name: str, job: Job, workloads: Path, tool: Path) -> str:
             time.sleep(min(0.3, times[linker][-1]))
         times["linkdoctor"] += [measure(ours, folder, job.status)[0] for _ in range(3)]
     medians = {contender: statistics.median(samples) for contender, samples in times.items()}
+    if not theirs:
+        return f"| {name} | {medians['linkdoctor'] * 1000:.1f} ms | - | - | - | {our_memory:.0f} MB |"
     fastest = min(theirs, key=lambda linker: medians[linker])
     in_one_process = ["-Wl,--no-fork"] if fastest == "mold" else []
     _, their_memory = measure([theirs[fastest][-1] + in_one_process], folder)
@@ -83,7 +92,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.jobs) - set(JOBS):
         parser.error(f"no such job: {', '.join(sorted(unknown))}")
-    if not (options.workloads / "tree/build.ninja").exists():
+    if not (options.workloads / "log/build.log").exists():
         subprocess.run([ROOT / "bench/workloads.sh", options.workloads], check=True)
     print("| Job | linkdoctor | lld 22 | mold 2.40 | Ratio to the faster | Peak memory, ours / its |\n|---|---|---|---|---|---|")
     for name in options.jobs or JOBS:

@@ -1,5 +1,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/Object/Archive.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include "binary/readers.h"
 #include "linkdoctor/host/message.h"

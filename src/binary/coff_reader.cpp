@@ -1,3 +1,4 @@
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/COFFImportFile.h>
@@ -136,7 +137,7 @@ llvm::Error readRelocatable(const COFFObjectFile& file, Object& object, Reading&
     reading.batch.add(view.nameOf(weak->TagIndex), alias.target);
   }
   for (const CoffView::Comdat& comdat : view.comdats)
-    object.selections.push_back({comdat.selection, comdat.size});
+    object.selections.emplace_back(comdat.selection, comdat.size);
   return llvm::Error::success();
 }
 

@@ -1,3 +1,4 @@
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ARMAttributeParser.h>
 
@@ -122,7 +123,7 @@ class RelocatableReader {
     return forEachRelocation(view_, section, [&](uint64_t, uint32_t symbol, uint32_t type) {
       if (type != lastType) kind = kindOf(lastType = type);
       const bool isDirect = kind == RelocationKind::Direct;
-      if (!isDirect && !(isWritable && kind == RelocationKind::Pointer))
+      if (!isDirect && (!isWritable || kind != RelocationKind::Pointer))
         object_.rigidRelocations |= static_cast<uint8_t>(kind);
       if (const size_t global = symbol - table_.firstGlobal; global < uses_.size())
         uses_[global] |= use | (isDirect ? kUsedDirectly : 0);

@@ -1,5 +1,7 @@
 #include "linkdoctor/binary/names.h"
 
+#include <mutex>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Compiler.h>
 #include <llvm/Support/xxhash.h>

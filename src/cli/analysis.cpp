@@ -1,5 +1,8 @@
 #include "linkdoctor/cli/analysis.h"
 
+#include <array>
+#include <map>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "cli/judgement.h"

@@ -203,7 +203,7 @@ class Judge {
 
   void describeLink() {
     const Resolution& resolution = attempt_->resolution;
-    if (diagnosis_.fix && diagnosis_.fix->line.assumed.empty())
+    if (diagnosis_.fix && diagnosis_.fix->hasEveryInput())
       link_.fix = Fix{renderCommand(diagnosis_.fix->command), diagnosis_.isSafe};
     if (!attempt_->isWhole()) return;
     if (link_.verdict == Verdict::Fails)

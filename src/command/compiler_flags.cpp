@@ -141,6 +141,7 @@ class FlagCheck {
     for (llvm::StringRef part : parts) {
       const bool isVirtual = part.consume_front("arch=");
       part.consume_front("code=");
+      if (part.empty()) continue;
       const auto [family, suffixed] = part.split('_');
       const llvm::StringRef digits = suffixed.rtrim("af");
       unsigned number = 0;

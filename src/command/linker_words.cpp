@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "command/linker_line.h"
 #include "command/option_effects.h"
@@ -156,9 +157,8 @@ class WordReader {
       warners_.push_back(option.text());
     else if (effect == "shared-only")
       sharedOnly_.push_back(option);
-    else if (option.name == "R" && llvm::sys::fs::is_regular_file(pathIn(plan_.directory, option.value)))
-      plan_.unmodelled.push_back(message("the linker option {0} is not modelled", option.text()));
-    else if (!applyEffect(effect, option.value, option.arguments, state_, plan_.options))
+    else if ((option.name == "R" && llvm::sys::fs::is_regular_file(pathIn(plan_.directory, option.value))) ||
+             !applyEffect(effect, option.value, option.arguments, state_, plan_.options))
       plan_.unmodelled.push_back(message("the linker option {0} is not modelled", option.text()));
   }
 

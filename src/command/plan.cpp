@@ -1,5 +1,6 @@
 #include "linkdoctor/command/plan.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>

@@ -1,6 +1,10 @@
 #include "linkdoctor/diagnose/diagnosis.h"
 
+#include <array>
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"

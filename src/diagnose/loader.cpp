@@ -1,6 +1,9 @@
 #include "diagnose/loader.h"
 
 #include <deque>
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/resolve/loader_paths.h"
 

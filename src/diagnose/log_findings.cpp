@@ -1,5 +1,9 @@
 #include "linkdoctor/diagnose/log_findings.h"
 
+#include <map>
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "diagnose/phrases.h"

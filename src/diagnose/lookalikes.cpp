@@ -1,6 +1,9 @@
 #include "diagnose/lookalikes.h"
 
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "diagnose/phrases.h"

@@ -1,6 +1,7 @@
 #include "diagnose/order_findings.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
 
 #include "diagnose/phrases.h"

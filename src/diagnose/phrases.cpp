@@ -1,5 +1,8 @@
 #include "diagnose/phrases.h"
 
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/binary/source_lines.h"

@@ -1,5 +1,9 @@
 #include "linkdoctor/diagnose/project_terms.h"
 
+#include <map>
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 

@@ -1,6 +1,9 @@
 #include "diagnose/search_area.h"
 
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/parallel.h"
 

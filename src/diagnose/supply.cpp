@@ -1,6 +1,7 @@
 #include "diagnose/supply.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "diagnose/loader.h"

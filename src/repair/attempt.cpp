@@ -1,5 +1,7 @@
 #include "linkdoctor/repair/attempt.h"
 
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,5 +1,7 @@
 #include "linkdoctor/repair/order_analysis.h"
 
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,6 @@
 #include <deque>
 #include <numeric>
+#include <set>
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,7 @@
 #include "linkdoctor/repair/reorder.h"
 
+#include <set>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/message.h"

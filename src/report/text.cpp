@@ -1,3 +1,6 @@
+#include <array>
+#include <set>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Unicode.h>
@@ -163,7 +166,8 @@ class TextWriter {
     const size_t warnings = llvm::count_if(
         shown, [](const Finding* finding) { return finding->severity() == Severity::Warning; });
     if (warnings > 0) parts.push_back(counted(warnings, "warning", "warnings"));
-    out_ << counted(report_.links.size(), "link", "links") << " checked: " << llvm::join(parts, ", ") << '\n';
+    out_ << counted(report_.links.size(), "link", "links") << (parts.empty() ? " checked" : " checked: ")
+         << llvm::join(parts, ", ") << '\n';
   }
 
   const Report& report_;

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/paths.h"

@@ -1,5 +1,7 @@
 #include "linkdoctor/resolve/line.h"
 
+#include <set>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>

@@ -1,5 +1,7 @@
 #include "resolve/liveness.h"
 
+#include <array>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/parallel.h"

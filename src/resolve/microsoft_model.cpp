@@ -1,5 +1,6 @@
 #include <deque>
 #include <numeric>
+#include <set>
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
@@ -315,6 +316,12 @@ class MicrosoftModel final : public Model {
         if (const auto entry = open.find(symbol.name); entry != open.end())
           entry->second.referrers.push_back(file);
     for (auto& [name, symbol] : open) {
+      // lld-link settles both in one pass over a hash table.
+      if (llvm::StringRef plain = text(name); plain.consume_front("__imp_") && aliases_.contains(id(plain)) &&
+                                              result.bindings.at(id(plain)).byObject)
+        result.unmodelled.push_back(message(
+            "{0} is imported, but only a weak external defines it, which the linker may or may not accept",
+            plain));
       symbol.onlyInIr = !symbol.referrers.empty() &&
                         llvm::all_of(symbol.referrers, [&](FileIndex file) { return objectOf(file).isIr(); });
       if (!symbol.referrers.empty() || result.bindings.at(name).demanded)

@@ -31,9 +31,17 @@ class MingwModel final : public ScanningModel {
             statement.kind == ScriptStatement::Kind::Assign ||
             (statement.kind == ScriptStatement::Kind::Provide && !binding.isDefined()))
           bindToLinker(binding);
-    for (const NameId name : result.referenced)
-      if (Binding& binding = result.bindings[name]; !binding.isDefined() && isBridged(name))
-        bindToLinker(binding);
+    bool importsData = false;
+    for (const NameId name : result.referenced) {
+      if (result.bindings.at(name).isDefined() || !isBridged(name)) continue;
+      importsData |= result.bindings.at(name).byObject &&
+                     result.bindings.at(store.names().find("__imp_" + text(name).str())).isDefined();
+      bindToLinker(result.bindings[name]);
+    }
+    if (!importsData) return;
+    // The C runtime's function that patches the uses of an auto-imported variable.
+    expressionUses.push_back(id(decorated(line, "_pei386_runtime_relocator")));
+    refer(expressionUses.back(), 0, false);
   }
 
   bool failsInLibrary(const Binding& /*binding*/, FileIndex /*library*/) const override { return false; }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 

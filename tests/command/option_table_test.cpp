@@ -1,5 +1,7 @@
 #include "linkdoctor/command/option_table.h"
 
+#include <set>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -32,7 +34,9 @@ void expectTableFits(Linker linker, const std::string& program) {
   for (const std::string& name : names) {
     const auto facts = findOption(name, linker);
     // GNU ld's help also covers its Windows emulations.
-    EXPECT_TRUE(facts && (facts->support != Support::OtherLinkers || facts->owners == "mingw")) << name;
+    EXPECT_TRUE(facts && (facts->support != Support::OtherLinkers ||
+                          findOption(name, Linker::Mingw)->support != Support::OtherLinkers))
+        << name;
   }
 }
 

@@ -1,3 +1,6 @@
+#include <map>
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/command/command.h"
@@ -50,6 +53,7 @@ void checkFindings(Header& header, const json& report) {
               std::stoi(header["errors"]));
   }
   std::string text = allText(findings);
+  for (const json& link : report["links"]) text += allText(link["output"]);
   std::ranges::replace(text, '\\', '/');
   for (const llvm::StringRef name : llvm::split(header["names"], ' '))
     EXPECT_TRUE(llvm::StringRef(text).contains_insensitive(name)) << "nothing mentions " << name.str();
@@ -60,7 +64,7 @@ void checkFixes(const Sandbox& sandbox, Header& header, const json& report) {
   for (const json& link : report["links"]) {
     if (link["fix"].is_null()) continue;
     ++fixes;
-    if (header["real"] != "none")
+    if (header["real"] != "none" || header.contains("run"))
       sandbox.mustRun("cd " + shellQuote(link["directory"].get<std::string>()) + "\n" +
                       link["fix"]["command"].get<std::string>());
   }

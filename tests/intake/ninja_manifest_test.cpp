@@ -1,5 +1,7 @@
 #include "linkdoctor/intake/ninja_manifest.h"
 
+#include <map>
+
 #include "sandbox.h"
 
 namespace linkdoctor {

@@ -1,5 +1,6 @@
 #include "linkdoctor/knowledge/knowledge.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/binary/file_store.h"

@@ -1,8 +1,11 @@
 #include "oracle/agreement.h"
 
+#include <mutex>
 #include <random>
+#include <set>
 #include <unistd.h>
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/cli/analysis.h"

@@ -1,6 +1,8 @@
+#include <mutex>
 #include <set>
 #include <unistd.h>
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/cli/analysis.h"
@@ -65,6 +67,7 @@ class CoffReferee {
     if (!build) return {};
     const LinkReport model =
         llvm::cantFail(analyze(*build, {}, {toolchain_, knowledge_, catalog_, store})).links.front();
+    if (llvm::StringRef(model.reason).contains("only a weak external")) return {};
     const auto real = llvm::expectedToOptional(runProgram({command, folder.path(), {}}));
     if (!real || real->status > 1) return {.crashed = true};
 

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 #include <set>
 
@@ -7,6 +8,7 @@
 #include <llvm/Object/ELF.h>
 #include <llvm/ObjectYAML/yaml2obj.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/YAMLTraits.h>
 
 #include "linkdoctor/host/message.h"

@@ -1,5 +1,9 @@
 #include "oracle/real_outcome.h"
 
+#include <array>
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/MemoryBuffer.h>

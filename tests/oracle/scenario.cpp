@@ -1,5 +1,6 @@
 #include "oracle/scenario.h"
 
+#include <array>
 #include <functional>
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,5 @@
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "diagnose/phrases.h"
@@ -84,6 +85,22 @@ void explainLto(Outcome& outcome, const Inquiry& inquiry, Finding& finding, bool
     mendIfBetter(outcome, inquiry, withFlag.append(withFlag.typed("-flto")), "add -flto");
 }
 
+void useImportLibrary(Outcome& outcome, const Inquiry& inquiry, const BadInput& dll) {
+  outcome.findings.back().help = {"name the .lib file that was made with the DLL"};
+  const AttemptPtr without = inquiry.replay(Edit(inquiry.attempt).remove(dll.arguments));
+  std::vector<NameId> names;
+  for (const Unresolved& symbol : without->resolution.unresolved) names.push_back(symbol.name);
+  for (const Candidate& candidate :
+       SearchArea(inquiry).providersOf(names, SearchArea::Form::Library, *without)) {
+    const File* library = inquiry.store().open(candidate.path);
+    if (library == nullptr || !library->bytes.contains_insensitive(fileName(dll.path))) continue;
+    Edit edit(inquiry.attempt);
+    const std::string word = inquiry.brief(candidate.path);
+    mendIfBetter(outcome, inquiry, edit.replace(dll.arguments, edit.typed(word)),
+                 message("write {0} instead", word));
+  }
+}
+
 void explainBad(Outcome& outcome, const Inquiry& inquiry, const BadInput& bad) {
   const std::string file = inquiry.brief(bad.path);
   const std::string name = bad.object != nullptr && !bad.object->member.empty()
@@ -97,17 +114,8 @@ void explainBad(Outcome& outcome, const Inquiry& inquiry, const BadInput& bad) {
           llvm::StringRef(bad.detail).contains("truncated")
               ? "delete it and build it again: a build or a copy was probably interrupted"
               : "give the linker an object or a library built for this system");
-      if (const llvm::StringRef path = bad.path;
-          path.ends_with_insensitive(".dll") && bad.arguments.isUsers()) {
-        const std::string wanted = fileName(path.drop_back(3)) + "lib";
-        const std::string library = inquiry.brief(
-            SearchArea(inquiry)
-                .nearestNamed([&](llvm::StringRef other) { return other.equals_insensitive(wanted); })
-                .value_or(wanted));
-        outcome.findings.back().help = {"a program links a DLL through its import library"};
-        mendIfBetter(outcome, inquiry, edit.replace(bad.arguments, edit.typed(library)),
-                     message("write {0} instead", library));
-      }
+      if (llvm::StringRef(bad.path).ends_with_insensitive(".dll") && bad.arguments.isUsers())
+        useImportLibrary(outcome, inquiry, bad);
       break;
     case Kind::NoIndex:
       add(outcome, inquiry, bad.arguments,

@@ -1,5 +1,7 @@
 
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
 #include "diagnose/supply.h"

@@ -1,4 +1,7 @@
+#include <map>
+
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/loader.h"
 #include "diagnose/phrases.h"

@@ -1,3 +1,5 @@
+#include <llvm/ADT/STLExtras.h>
+
 #include "diagnose/order_findings.h"
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"

@@ -1,4 +1,5 @@
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/loader.h"
 #include "diagnose/phrases.h"

@@ -1,4 +1,5 @@
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "diagnose/lookalikes.h"

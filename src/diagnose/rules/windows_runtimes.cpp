@@ -1,3 +1,5 @@
+#include <llvm/ADT/STLExtras.h>
+
 #include "diagnose/phrases.h"
 #include "diagnose/supply.h"
 #include "diagnose/windows_causes.h"

@@ -1,3 +1,7 @@
+#include <array>
+
+#include <llvm/ADT/STLExtras.h>
+
 #include "diagnose/phrases.h"
 #include "diagnose/windows_causes.h"
 

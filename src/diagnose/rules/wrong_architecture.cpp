@@ -1,3 +1,7 @@
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
+
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
 #include "diagnose/search_area.h"

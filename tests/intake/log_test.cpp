@@ -1,0 +1,102 @@
+#include <map>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "sandbox.h"
+
+namespace linkdoctor {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Log : public testing::Test {
+ protected:
+  json analyze(const std::string& text) const {
+    sandbox_.write("build.log", text);
+    return sandbox_.analyze("build.log");
+  }
+
+  Sandbox sandbox_;
+};
+
+TEST_F(Log, ParallelJobsKeepTheirOwnErrors) {
+  const json report = analyze(
+      "cc a.o -o first\ncc b.o -o second\n/usr/bin/ld: a.o: undefined reference to `deflate'\n"
+      "collect2: error: ld returned 1 exit status\nmake: *** [Makefile:4: first] Error 1\n");
+  EXPECT_EQ(report["links"][0]["verdict"], "fails");
+  EXPECT_EQ(report["links"][1]["verdict"], "links");
+  EXPECT_THAT(rulesOf(report), ElementsAre("missing-library"));
+}
+
+TEST_F(Log, LostLineBreaksAreRestored) {
+  const json report = analyze(
+      "[ 50%] Building C object a.o [100%] Linking C executable app /usr/bin/ld: a.o: in function `main': "
+      "a.c:(.text+0x5): undefined reference to `cbrt' collect2: error: ld returned 1 exit status\n");
+  EXPECT_EQ(report["links"][0]["output"], "app");
+  EXPECT_THAT(report["links"][0]["unresolved"], ElementsAre("cbrt"));
+}
+
+TEST_F(Log, MsBuildsMarksAreDropped) {
+  const json report = analyze(
+      "2>net.obj : error LNK2019: unresolved external symbol __imp_WSAStartup referenced in function main "
+      "[C:\\p\\app.vcxproj]\r\n"
+      "2>C:\\p\\app.exe : fatal error LNK1120: 1 unresolved externals [C:\\p\\app.vcxproj]\r\n");
+  EXPECT_THAT(report["findings"][0]["message"].get<std::string>(), HasSubstr("ws2_32.lib"));
+}
+
+TEST_F(Log, AFailureIsNeverAnsweredWithFine) {
+  sandbox_.buildChain();
+  const json report =
+      analyze("cc main.o libhigh.a liblow.a -o app\n/usr/bin/ld: main.o: undefined reference to `gone'\n");
+  EXPECT_EQ(report["links"][0]["verdict"], "fails");
+  EXPECT_THAT(rulesOf(analyze("make: *** No rule to make target 'x.c', needed by 'x.o'.  Stop.\n")),
+              ElementsAre("compile-error"));
+}
+
+TEST_F(Log, ProseIsNothingToCheck) {
+  sandbox_.write("build.log", "It does not work.\n");
+  EXPECT_EQ(sandbox_.run("linkdoctor analyze build.log").status, 2);
+}
+
+struct SavedForm {
+  const char* name;
+  const char* filter;
+};
+
+class Saved : public testing::TestWithParam<SavedForm> {};
+
+TEST_P(Saved, GivesTheCleanFilesResult) {
+  const Sandbox sandbox;
+  sandbox.buildChain();
+  sandbox.mustRun("mkdir 'Bücher 库' && mv liblow.a 'Bücher 库'");
+  const std::string command = "cc main.o 'Bücher 库/liblow.a' libhigh.a -o app";
+  const std::map<std::string, std::string> samples{
+      {"link.txt", command + "\n"},
+      {"build.log", "[1/1] " + command + "\n/usr/bin/ld: libhigh.a(high.o): undefined reference to `low'\n"},
+      {"compile_commands.json",
+       json::array(
+           {{{"directory", sandbox.path()}, {"file", "k.cu"}, {"command", "nvcc --threads ON -c k.cu"}}})
+               .dump(1) +
+           "\n"}};
+  for (const auto& [name, text] : samples) {
+    sandbox.write(name, text);
+    const json clean = sandbox.analyze(name);
+    ASSERT_EQ(rulesOf(clean).size(), 1U) << name;
+    sandbox.mustRun(llvm::join_items("", "(", GetParam().filter, ") <", name, " >saved && mv saved ", name));
+    EXPECT_EQ(sandbox.analyze(name), clean) << name;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Forms, Saved,
+                         testing::Values(SavedForm{"ByteOrderMark", R"(printf '\357\273\277'; cat)"},
+                                         SavedForm{"Utf16", "iconv -f UTF-8 -t UTF-16"},
+                                         SavedForm{"Crlf", R"(sed 's/$/\r/')"},
+                                         SavedForm{"Prompt", "sed 's/^cc/$ cc/'"},
+                                         SavedForm{"Continued", R"(sed '/^cc/s/ -o/ \\\n  -o/')"},
+                                         SavedForm{"NoLastLineEnd", "head -c -1"}),
+                         [](const testing::TestParamInfo<SavedForm>& form) { return form.param.name; });
+
+}  // namespace
+}  // namespace linkdoctor
