@@ -46,7 +46,8 @@ def whole(options: argparse.Namespace) -> int:
         folder = Path(name)
         (folder / "main.c").write_text("__attribute__((weak)) int main(void) { return 0; }\n")
         subprocess.run(["gcc", "-c", "main.c"], cwd=folder, check=True)
-        for (archive, mode), (ours, real) in zip(jobs, pool.map(lambda job: link_whole(options.tool, *job, folder), jobs)):
+        verdicts = pool.map(lambda job: link_whole(options.tool, job[0], job[1], folder), jobs)
+        for (archive, mode), (ours, real) in zip(jobs, verdicts):
             links += real == "links"
             if ours != real:
                 wrong += 1

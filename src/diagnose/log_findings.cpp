@@ -42,7 +42,8 @@ class LogCase {
     explainConflicts();
     if (findings_.empty())
       add("linker-error",
-          message("the link of {0} fails, and the log names no known cause", fileName(step_.output())),
+          message("the link of {0} fails, for a reason that has no rule of its own",
+                  fileName(step_.output())),
           {&step_.logged->errors.front()}, "");
     findings_.front().notes.emplace_back(
         "this is read from the log alone; run linkdoctor where the build's files are for a proven fix");
@@ -130,7 +131,12 @@ class LogCase {
       const bool isForWindows = step_.command.isForWindows || name != error->subject ||
                                 llvm::StringRef(error->text).contains("LNK") ||
                                 llvm::StringRef(error->text).contains("lld-link");
-      if (name == "main" || name == "WinMain")
+      if (name == "WinMain")
+        add("missing-entry-point", "nothing defines WinMain", {error},
+            "if the program has main, link it for the console subsystem; else add the file that defines its "
+            "entry point")
+            .symbols = {name};
+      else if (name == "main")
         add("missing-entry-point", "nothing defines main", {error},
             "add the file that defines main; for a library use -shared")
             .symbols = {name};
@@ -141,7 +147,17 @@ class LogCase {
       else
         groups[knowledge_.supplierOf(name, isForWindows)].push_back(error);
     }
+    // A log shows no mangled names, but where the C++ runtime is missing, so is the rest of std.
+    if (const KnownLibrary* runtime = knowledge_.supplierOf("std::cout");
+        groups.contains(runtime) && groups.contains(nullptr)) {
+      Errors& others = groups[nullptr];
+      const auto own = std::ranges::stable_partition(
+          others, [](const LoggedError* error) { return !error->subject.starts_with("std::"); });
+      llvm::append_range(groups[runtime], own);
+      others.erase(own.begin(), own.end());
+    }
     for (const auto& [library, errors] : groups) {
+      if (errors.empty()) continue;
       const std::vector<std::string> names = symbolsOf(errors);
       if (library == nullptr || library->kind == KnownLibrary::Kind::Advice)
         add("undefined-symbol", message("nothing that was linked defines {0}", listed(names)), errors,
@@ -218,10 +234,12 @@ Finding explainFirstError(const LoggedBuild& log, const Knowledge& knowledge) {
   Finding finding{.rule = "compile-error",
                   .message = message("this is no link error: {0}", error.text),
                   .location = error.source};
-  if (error.source) {
+  if (error.source && !error.subject.empty()) {
     finding.message = message("this is no link error: {0} does not compile at line {1}",
                               fileName(error.source->file), error.source->line);
     finding.notes.push_back("the compiler says: " + error.subject);
+  }
+  if (error.source) {
     finding.location = Location{pathIn(log.folder, error.source->file), error.source->line};
   } else if (!log.file.empty()) {
     finding.location = Location{log.file, error.line};

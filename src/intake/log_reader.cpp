@@ -42,7 +42,7 @@ class LogReader {
     if (line.consume_front(">>>")) {
       if (!pending_.empty()) pending_.back().details.push_back(line.trim().str());
     } else if (line.consume_front("FAILED: ")) {
-      beginFailure(line);
+      beginFailure(line, number);
     } else if (const llvm::StringRef output = announcedOutput(line); !output.empty()) {
       last_ = stepFor(output, number);
     } else if (std::optional<LoggedError> error =
@@ -57,6 +57,11 @@ class LogReader {
 
   Build finish() {
     settle(owner_);
+    // Scripts print "error:" and carry on.
+    if (log_.firstError && !log_.firstError->source && !stop_ &&
+        !llvm::StringRef(log_.firstError->text).contains("fatal"))
+      log_.firstError.reset();
+    settleSilentFailures();
     const auto fails = [](const LinkStep& step) {
       return step.logged->outcome == LoggedLink::Outcome::Failed;
     };
@@ -114,12 +119,30 @@ class LogReader {
   }
 
   /// Ninja names what failed, and then prints its command and its messages in one piece.
-  void beginFailure(llvm::StringRef outputs) {
+  void beginFailure(llvm::StringRef outputs, unsigned number) {
     settle(owner_);
     if (outputs.starts_with("[code=")) outputs = outputs.split("] ").second;
     const auto known = byOutput_.find(fileName(outputs.split(' ').first));
     last_ = known == byOutput_.end() ? kNone : known->second;
     failed_ = outputs.split(' ').first;
+    if (last_ != kNone)
+      blamed_.emplace_back(last_, LoggedError{.text = "FAILED: " + failed_, .line = number});
+  }
+
+  /// A step can fail without a word from the linker: it was killed, or its sources did not compile.
+  void settleSilentFailures() {
+    for (const auto& [step, complaint] : blamed_) {
+      LoggedLink& logged = *build_.steps[step].logged;
+      if (logged.errors.empty() && !log_.firstError) logged.errors.push_back(complaint);
+      logged.outcome = LoggedLink::Outcome::Failed;
+    }
+    std::erase_if(build_.steps, [&](const LinkStep& step) {
+      const bool compiles = llvm::any_of(step.command.arguments, [](const Argument& argument) {
+        return argument.role == Argument::Role::Source;
+      });
+      return log_.firstError && step.logged->errors.empty() &&
+             (compiles || step.logged->outcome == LoggedLink::Outcome::Failed);
+    });
   }
 
   /// Gives the messages that have gathered to a step.
@@ -128,7 +151,7 @@ class LogReader {
       return error.kind != Kind::NeededNotFound && !llvm::StringRef(error.text).contains("skipping");
     };
     if (llvm::any_of(pending_, isError)) {
-      if (step == kNone) step = stepFor(failed_.empty() ? "the link" : failed_, pending_.front().line);
+      if (step == kNone) step = stepFor(failed_.empty() ? "the output" : failed_, pending_.front().line);
       LoggedLink& logged = *build_.steps[step].logged;
       // Docker prints the end of a failed step once more.
       if (logged.outcome != LoggedLink::Outcome::Failed) logged.errors = std::move(pending_);
@@ -153,7 +176,14 @@ class LogReader {
     const auto known = byOutput_.find(fileName(target));
     if (known == byOutput_.end() && owner_ == kNone) failed_ = target;
     settle(known == byOutput_.end() ? owner_ : known->second);
-    if (!stop_ && !llvm::StringRef(error.text).ends_with("(ignored)")) stop_ = std::move(error);
+    if (llvm::StringRef(error.text).ends_with("(ignored)")) return;
+    if (known != byOutput_.end()) {
+      blamed_.emplace_back(known->second, error);
+      if (const llvm::StringRef folder = llvm::StringRef(error.subject).split("CMakeFiles/").second;
+          folder.contains(".dir/"))
+        build_.steps[known->second].target = folder.split(".dir/").first;
+    }
+    if (!stop_) stop_ = std::move(error);
   }
 
   void note(LoggedError error) {
@@ -185,7 +215,8 @@ class LogReader {
   LoggedBuild log_;
   llvm::StringMap<size_t> byOutput_;
   std::vector<LoggedError> pending_;
-  std::optional<LoggedError> stop_;  ///< The build tool's first complaint.
+  std::optional<LoggedError> stop_;                     ///< The build tool's first complaint.
+  std::vector<std::pair<size_t, LoggedError>> blamed_;  ///< The steps that the build tool calls failed.
   std::string failed_;
   size_t last_ = kNone;
   size_t owner_ = kNone;  ///< The last step before the pending messages.

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "linkdoctor/host/message.h"
@@ -195,6 +196,11 @@ class Locator {
   const File* openOptionFile(std::string& path, ArgumentRange arguments) {
     const auto found = findScript(path);
     if (!found) line_.absent.push_back({AbsentInput::Kind::OptionFile, path, {}, arguments});
+    if (bool isSpecial = false; found && *found != "/dev/null" &&
+                                !llvm::sys::fs::is_other(pathIn(plan_.directory, *found), isSpecial) &&
+                                isSpecial)
+      line_.unmodelled.push_back(
+          message("{0} is a pipe or a device, which only the linker may read", *found));
     return found ? open(path = *found) : nullptr;
   }
 

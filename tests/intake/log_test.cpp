@@ -55,6 +55,32 @@ TEST_F(Log, AFailureIsNeverAnsweredWithFine) {
               ElementsAre("compile-error"));
 }
 
+TEST_F(Log, ALinkThatIsKilledFails) {
+  const json report = analyze(
+      "[2/2] Linking CXX executable app\nFAILED: app\nc++ a.o -o app\nKilled\nninja: build stopped: "
+      "subcommand failed.\n");
+  EXPECT_EQ(report["links"][0]["verdict"], "fails");
+  EXPECT_THAT(rulesOf(report), ElementsAre("linker-error"));
+}
+
+TEST_F(Log, AScriptsComplaintIsNoFailure) {
+  EXPECT_THAT(rulesOf(analyze(
+                  "[1/2] Generating version.h\ntool.py: error: no tags\n[2/2] Linking CXX executable app\n")),
+              testing::IsEmpty());
+}
+
+TEST_F(Log, MicrosoftsDecoratedNameIsTheSymbol) {
+  const json report = analyze(
+      R"log(a.obj : error LNK2019: unresolved external symbol "void __cdecl f(int)" (?f@@YAXH@Z) referenced in function main)log");
+  EXPECT_THAT(report["links"][0]["unresolved"], ElementsAre("?f@@YAXH@Z"));
+}
+
+TEST_F(Log, AMissingCxxRuntimeIsOneCause) {
+  EXPECT_THAT(rulesOf(analyze("ld.lld: error: undefined symbol: operator new(unsigned long)\nld.lld: error: "
+                              "undefined symbol: std::locale::locale()\n")),
+              ElementsAre("missing-runtime"));
+}
+
 TEST_F(Log, ProseIsNothingToCheck) {
   sandbox_.write("build.log", "It does not work.\n");
   EXPECT_EQ(sandbox_.run("linkdoctor analyze build.log").status, 2);
