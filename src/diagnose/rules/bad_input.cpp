@@ -162,13 +162,15 @@ void explainUnseenDefinitions(Outcome& outcome, const Inquiry& inquiry) {
   for (const Participant& file : inquiry.resolution().files) {
     const bool isUnread = file.object->format == Object::Format::GccSlim &&
                           !(traits.loadsPlugins && inquiry.options().gccPlugin);
-    const bool isUnindexed = file.object->indexed && traits.needsIndex && !file.loaded;
+    const bool lacksIndex =
+        file.optional && !file.input->file->hasIndex && isMicrosoft(inquiry.attempt.plan.linker.kind);
+    const bool isUnindexed = (file.object->indexed || lacksIndex) && traits.needsIndex && !file.loaded;
     if (!isUnread && !isUnindexed) continue;
     for (const Symbol& symbol : file.object->symbols) {
       const auto found = open.find(symbol.key());
       const auto isListed = [&](const Symbol& entry) { return entry.key() == symbol.key(); };
       if (!symbol.isDefinition() || found == open.end() ||
-          (!isUnread && llvm::any_of(file.object->indexEntries(), isListed)))
+          (!isUnread && !lacksIndex && llvm::any_of(file.object->indexEntries(), isListed)))
         continue;
       (isUnread ? inLto : unindexed[inquiry.brief(file.input->path)]).push_back(found->second);
       if (isUnread && ltoFile == nullptr) ltoFile = &file;

@@ -30,7 +30,8 @@ void addClues(const Inquiry& inquiry, const Symbols& symbols, Finding& finding) 
   const FileIndex user = firstUser(symbols);
   const llvm::StringRef name = inquiry.text(first.name);
   if (const auto why = whyLinked(inquiry, user)) finding.notes.push_back(*why);
-  if (inquiry.options().gcSections && user != 0 && !inquiry.file(user).isShared())
+  if (inquiry.attempt.plan.isForElf() && inquiry.options().gcSections && user != 0 &&
+      !inquiry.file(user).isShared())
     finding.notes.emplace_back(
         inquiry.file(user).object->hasInitializer
             ? "--gc-sections keeps the use, as it keeps all that a static constructor reaches"
