@@ -116,7 +116,7 @@ std::optional<Supply> switchDriver(const Inquiry& inquiry, const Attempt& base, 
 
 }  // namespace
 
-AttemptPtr inOrder(AttemptPtr attempt, const Replayer& replayer) {
+AttemptPtr inOrder(const AttemptPtr& attempt, const Replayer& replayer) {
   const auto analysis = attempt->isWhole() ? analyzeOrder(*attempt, replayer.store()) : std::nullopt;
   const auto reordering = analysis ? mendOrder(*attempt, *analysis, replayer) : std::nullopt;
   return reordering ? reordering->attempt : attempt;

@@ -15,7 +15,7 @@ struct Supply {
 };
 
 /// The attempt with any fault of order mended that an added library has brought.
-AttemptPtr inOrder(AttemptPtr attempt, const Replayer& replayer);
+AttemptPtr inOrder(const AttemptPtr& attempt, const Replayer& replayer);
 
 /// Those of the names that the attempt no longer leaves undefined.
 std::vector<NameId> resolvedIn(const Attempt& attempt, llvm::ArrayRef<NameId> names);

@@ -95,9 +95,8 @@ class ArgumentReader {
       add({.role = Role::ForLinker, .text = word.text, .spelling = word.spelling});
     } else if (awaiting_) {
       return readValue(word, depth);
-    } else if (text.consume_front("-Wl,")) {
-      return readList(text, word.spelling, depth);
-    } else if (command_.tool == Tool::Nvcc && text.consume_front("-Xlinker=")) {
+    } else if (text.consume_front("-Wl,") ||
+               (command_.tool == Tool::Nvcc && text.consume_front("-Xlinker="))) {
       return readList(text, word.spelling, depth);
     } else if (text.starts_with("-") &&
                (takesValue(text) || (command_.tool == Tool::Nvcc && takesValueInNvcc(text)))) {

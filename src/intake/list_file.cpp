@@ -42,7 +42,8 @@ std::vector<ListCommand> parseListFile(llvm::StringRef text) {
       ++depth;
     } else if (token == ")") {
       current.lastLine = line;
-      if (depth > 0 && --depth == 0) commands.push_back(std::exchange(current, {}));
+      if (depth == 1) commands.push_back(std::exchange(current, {}));
+      if (depth > 0) --depth;
     } else if (token.front() != '#' && !llvm::isSpace(token.front())) {
       if (depth == 0)
         current = {.name = token.lower(), .line = line};

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <llvm/ADT/StringRef.h>
+
 #include "linkdoctor/intake/log.h"
 
 namespace linkdoctor {

@@ -57,6 +57,28 @@ bool mayBoundIrSection(const Model& model, llvm::StringRef name) {
   return llvm::any_of(model.result.loadOrder, [&](FileIndex file) { return model.objectOf(file).isIr(); });
 }
 
+/// lld 19 forgets a definition that --gc-sections drops, and then evaluates its PROVIDE after all.
+void provideCollected(Model& model, Liveness& liveness) {
+  const LinkerProgram& linker = model.plan.linker;
+  if (linker.kind != Linker::Lld || !model.options.gcSections || !linker.isAtLeast(19) ||
+      linker.isAtLeast(20))
+    return;
+  const auto isCollected = [&](NameId name) {
+    return model.result.definitionOf(name) != nullptr && model.result.bindings.at(name).isInOutput() &&
+           !liveness.isLive(name);
+  };
+  for (const Input& input : model.line.inputs) {
+    if (input.statement == nullptr || input.statement->kind != Kind::Provide ||
+        !isCollected(model.id(input.statement->name)))
+      continue;
+    for (const std::string& use : input.statement->uses) {
+      if (isCollected(model.id(use))) model.result.bindings[model.id(use)].state = State::Undefined;
+      model.expressionUses.push_back(model.id(use));
+      model.mention(model.id(use));
+    }
+  }
+}
+
 }  // namespace
 
 void defineScriptSymbols(Model& model) {
@@ -89,6 +111,7 @@ void defineScriptSymbols(Model& model) {
 }
 
 void defineLinkerSymbols(Model& model, Liveness& liveness) {
+  provideCollected(model, liveness);
   std::vector<NameId> open;
   for (const NameId name : model.result.referenced) {
     Binding& binding = model.result.bindings[name];

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/parallel.h"

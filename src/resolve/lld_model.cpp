@@ -53,7 +53,9 @@ class LldModel final : public Model {
     return symbol.isDefinition() ? !plan.linker.isAtLeast(15) : symbol.type != Symbol::Type::Untyped;
   }
 
-  bool exportsOnRequest() const override { return isDynamic() || !plan.linker.isAtLeast(20); }
+  bool exportsOnRequest() const override {
+    return isDynamic() || !sonames_.empty() || !plan.linker.isAtLeast(20);
+  }
   bool dropsLibrariesOfDeadCode() const override { return true; }
 
  private:
@@ -71,6 +73,7 @@ class LldModel final : public Model {
   }
 
   void addFile(FileIndex file) {
+    if (objectOf(file).hasVersions && !objectOf(file).isShared()) versioned_.push_back(file);
     if (objectOf(file).isShared()) {
       if (!result.files[file].input->isArchive()) addLibrary(file);
     } else if (!result.files[file].optional) {
@@ -81,7 +84,6 @@ class LldModel final : public Model {
   }
 
   void offer(FileIndex member) {
-    if (objectOf(member).hasVersions) versioned_.push_back(member);
     for (const Symbol& symbol : symbolsOf(member)) {
       if (!symbol.isDefinition()) continue;
       Binding& binding = result.bindings[symbol.key()];
@@ -149,6 +151,10 @@ class LldModel final : public Model {
     } else if (!binding.isInOutput() || (binding.state == State::Common && !symbol.weak) ||
                (binding.state == State::Defined && isStrong &&
                 (binding.weak || definition(binding).unique))) {
+      // A unique definition gives way, and is then reported all the same.
+      if (binding.state == State::Defined && !binding.weak &&
+          !result.isDiscarded(binding.owner, definition(binding)) && !result.isDiscarded(file, symbol))
+        duplicate(symbol.key(), binding, file, symbol);
       bind(binding, State::Defined, file, symbol);
       if (symbol.versioned != 0 || result.isDiscarded(file, symbol)) unsettled_.push_back(symbol.key());
     } else if (!symbol.weak && !binding.weak && !result.isDiscarded(file, symbol)) {
@@ -214,7 +220,11 @@ class LldModel final : public Model {
       Binding& wrapper = mention(wrapperName);
       refer(wrapperName, wrapper, 0, original.weak);
       const Binding& real = result.bindings.at(id("__real_" + name));
-      wrapper.byObject |= original.byObject || original.isInOutput();
+      const bool isAssigned = llvm::any_of(line.inputs, [&](const Input& input) {
+        return input.statement != nullptr && input.statement->kind == ScriptStatement::Kind::Assign &&
+               input.statement->name == name;
+      });
+      wrapper.byObject |= original.byObject || original.isInOutput() || isAssigned;
       wrapper.byObjectStrongly |= original.byObjectStrongly;
       original.byObject = real.byObject;
       original.byObjectStrongly = real.byObjectStrongly;
@@ -224,7 +234,7 @@ class LldModel final : public Model {
     }
   }
 
-  /// A member's `f@@V` gives its version to any `f`, even if it is never extracted.
+  /// An `f@@V` gives its version to any `f`, even if it loses or is never extracted.
   void lendVersion(const Symbol& symbol) {
     Binding& binding = result.bindings[symbol.name];
     if (binding.state == State::Lazy && binding.listed) {
@@ -245,14 +255,17 @@ class LldModel final : public Model {
       if (result.isDiscarded(binding.owner, symbol)) {
         mention(name).state = State::Undefined;
         binding.discarded = true;
-      } else if (symbol.defaultVersion && result.bindings.at(symbol.versioned).byObject &&
+      } else if (symbol.defaultVersion && !line.versions.versions.empty() &&
+                 result.bindings.at(symbol.versioned).byObject &&
                  !result.bindings.at(symbol.versioned).isInOutput()) {
         bind(result.bindings[symbol.versioned], State::Defined, binding.owner, symbol);
       }
     }
     for (const FileIndex member : versioned_)
       for (const Symbol& symbol : symbolsOf(member))
-        if (symbol.defaultVersion && !result.files[member].loaded) lendVersion(symbol);
+        if (symbol.defaultVersion &&
+            (!result.files[member].loaded || result.bindings.at(symbol.name).owner != member))
+          lendVersion(symbol);
   }
 
   llvm::StringMap<FileIndex> sonames_;
