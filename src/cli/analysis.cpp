@@ -34,6 +34,14 @@ bool isSelected(const LinkStep& step, const std::vector<std::string>& targets) {
   });
 }
 
+llvm::Expected<std::vector<const LinkStep*>> selectSteps(const Build& build, const AnalysisOptions& options) {
+  std::vector<const LinkStep*> steps;
+  for (const LinkStep& step : build.steps)
+    if (isSelected(step, options.targets)) steps.push_back(&step);
+  if (steps.empty()) return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
+  return steps;
+}
+
 /// Asks the drivers and reads the files. The files that commands name outright are read while the
 /// first driver is still answering.
 std::vector<Plan> prepare(const std::vector<const LinkStep*>& steps, const AnalysisOptions& options,
@@ -89,17 +97,30 @@ Report assemble(std::vector<Judgement> judgements) {
 
 llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& options,
                                const Workspace& workspace) {
-  std::vector<const LinkStep*> steps;
-  for (const LinkStep& step : build.steps)
-    if (isSelected(step, options.targets)) steps.push_back(&step);
-  if (steps.empty()) return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
-
+  auto selected = selectSteps(build, options);
+  if (!selected) return selected.takeError();
+  const std::vector<const LinkStep*>& steps = *selected;
   std::vector<Plan> plans = prepare(steps, options, workspace);
   std::vector<Judgement> judgements(steps.size());
   inParallel(steps.size(), [&](size_t i) {
     judgements[i] = judge(*steps[i], std::move(plans[i]), build, options, workspace);
+    if (options.onJudged) options.onJudged(steps.size());
   });
   return assemble(std::move(judgements));
+}
+
+llvm::Expected<std::vector<AttemptPtr>> replaySteps(const Build& build, const AnalysisOptions& options,
+                                                    const Workspace& workspace) {
+  auto selected = selectSteps(build, options);
+  if (!selected) return selected.takeError();
+  const std::vector<const LinkStep*>& steps = *selected;
+  std::vector<Plan> plans = prepare(steps, options, workspace);
+  const Replayer replayer(workspace.toolchain, workspace.store, planSettings(options, workspace),
+                          [](const std::string&) { return false; });
+  std::vector<AttemptPtr> attempts(steps.size());
+  inParallel(steps.size(),
+             [&](size_t i) { attempts[i] = replayer.replay(steps[i]->command, std::move(plans[i])); });
+  return attempts;
 }
 
 }  // namespace linkdoctor

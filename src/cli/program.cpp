@@ -4,9 +4,14 @@
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/FileSystem.h>
 
+#include "cli/baseline.h"
+#include "cli/launcher.h"
+#include "cli/progress.h"
 #include "cli/request.h"
+#include "cli/settings.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/wording.h"
+#include "linkdoctor/report/queries.h"
 
 namespace linkdoctor {
 namespace {
@@ -24,13 +29,13 @@ llvm::Expected<int> explain(const std::string& name, llvm::raw_ostream& out) {
 }
 
 int statusOf(const Report& report, const Request& request) {
-  const Severity threshold = request.failsOnWarning ? Severity::Warning : Severity::Error;
+  const Severity threshold = request.failOn == "warning" ? Severity::Warning : Severity::Error;
   if (llvm::any_of(report.findings, [&](const Finding& finding) { return finding.severity() <= threshold; }))
     return 1;
-  const auto isUnjudged = [&](const LinkReport& link) {
-    return link.verdict == Verdict::Unknown || (request.isStrict && link.verdict == Verdict::Pending);
-  };
-  return llvm::any_of(report.links, isUnjudged) ? 2 : 0;
+  return llvm::any_of(report.links,
+                      [&](const LinkReport& link) { return isUnjudged(link, request.isStrict); })
+             ? 2
+             : 0;
 }
 
 llvm::Expected<int> printFix(const Report& report, llvm::raw_ostream& out, llvm::raw_ostream& errors) {
@@ -46,7 +51,8 @@ llvm::Expected<int> printFix(const Report& report, llvm::raw_ostream& out, llvm:
   }
   if (needy.size() > 1) return failure("{0} need a fix; choose one with --target", listed(outputs, 5));
   if (const std::optional<Fix> fix = needy.empty() ? std::nullopt : needy.front()->fix) {
-    out << fix->command << '\n';
+    // A shell needs the very bytes, but a terminal would act on some.
+    out << (out.is_displayed() ? printable(fix->command) : fix->command) << '\n';
     if (!fix->isSafe)
       errors
           << "linkdoctor: this fix changes more than the order; `linkdoctor analyze` says what to review\n";
@@ -68,6 +74,183 @@ llvm::Expected<Build> readInput(const Request& request, const std::string& folde
       environment);
 }
 
+/// One request's work on its input.
+class Session {
+ public:
+  Session(const Request& request, const std::string& folder, const Build& build, const Workspace& workspace,
+          llvm::raw_ostream& out, llvm::raw_ostream& errors)
+      : request_(request),
+        folder_(folder),
+        build_(build),
+        workspace_(workspace),
+        out_(out),
+        errors_(errors) {}
+
+  llvm::Expected<int> serve() const {
+    if (request_.action == Request::Action::Why) return why();
+    if (request_.action == Request::Action::Graph) return graph();
+    auto report = judgeWithProgress();
+    if (!report) return report.takeError();
+    return request_.action == Request::Action::Fix ? printFix(*report, out_, errors_)
+                                                   : gate(std::move(*report));
+  }
+
+  /// Explains a command that has really failed.
+  llvm::Expected<std::optional<Fix>> explainFailure() const {
+    auto report = analyze(build_, request_.analysis, workspace_);
+    if (!report) return report.takeError();
+    if (llvm::none_of(report->findings,
+                      [](const Finding& finding) { return finding.severity() == Severity::Error; })) {
+      for (const LinkReport& link : report->links)
+        errors_ << "linkdoctor: no cause found: "
+                << shortened(link.reason.empty() ? "the symbols resolve, so see the message above"
+                                                 : link.reason)
+                << '\n';
+      return std::nullopt;
+    }
+    writeText(*report, {.currentFolder = folder_}, errors_);
+    return report->links.size() == 1 ? report->links.front().fix : std::nullopt;
+  }
+
+ private:
+  llvm::Expected<Report> judgeWithProgress() const {
+    Progress progress(errors_);
+    AnalysisOptions options = request_.analysis;
+    options.onJudged = [&](size_t steps) { progress.advance(steps); };
+    return analyze(build_, options, workspace_);
+  }
+
+  llvm::Expected<int> gate(Report report) const {
+    const ReportStyle style{.currentFolder = folder_,
+                            .showsNotes = request_.showsNotes,
+                            .showsTrace = request_.analysis.traces,
+                            .isStrict = request_.isStrict,
+                            .rootFolder = projectRoot(folder_),
+                            .inputFile = inputFile()};
+    report = withoutSuppressed(std::move(report), request_);
+    if (!request_.newBaseline.empty())
+      if (auto error = writeBaseline(report, request_.newBaseline, style.rootFolder,
+                                     !request_.analysis.targets.empty()))
+        return error;
+    if (const std::string& path = request_.newBaseline.empty() ? request_.baseline : request_.newBaseline;
+        !path.empty())
+      if (auto error = withoutBaseline(std::move(report), path, style.rootFolder).moveInto(report))
+        return error;
+
+    const ReportFormat* format = llvm::find_if(reportFormats(), [&](const ReportFormat& candidate) {
+      return request_.format.empty() || request_.format == candidate.name;
+    });
+    format->write(report, style, out_);
+    out_.flush();
+    if (!format->tellsVerdicts) writeSummary(report, errors_);
+    return statusOf(report, request_);
+  }
+
+  std::string inputFile() const {
+    const std::string path = realPath(pathIn(folder_, request_.input));
+    return llvm::sys::fs::is_regular_file(path) ? path : "";
+  }
+
+  llvm::Expected<std::vector<AttemptPtr>> replayed() const {
+    const Progress progress(errors_);
+    return replaySteps(build_, request_.analysis, workspace_);
+  }
+
+  static std::string gapIn(const Attempt& attempt) {
+    if (!attempt.plan.unmodelled.empty()) return attempt.plan.unmodelled.front();
+    if (!attempt.plan.isComplete) return "its linker's line is not known";
+    if (!attempt.plan.sources.empty()) return attempt.plan.sources.front() + " is a source file";
+    if (!attempt.line.absent.empty()) return attempt.line.absent.front().name + " is not there";
+    return attempt.line.bad.empty() ? "" : attempt.line.bad.front().path + " cannot be used";
+  }
+
+  void admitGap(const Attempt& attempt) const {
+    if (const std::string gap = gapIn(attempt); !gap.empty())
+      errors_ << "linkdoctor: "
+              << shortened(message("the answer for {0} is incomplete: {1}", attempt.plan.options.output, gap))
+              << '\n';
+  }
+
+  llvm::Expected<int> why() const {
+    auto attempts = replayed();
+    if (!attempts) return attempts.takeError();
+    bool isKnown = false;
+    for (const AttemptPtr& attempt : *attempts) {
+      admitGap(*attempt);
+      isKnown |= writeWhy(request_.text, *attempt, workspace_.store.names(), out_);
+    }
+    if (!isKnown) return failure("no link has a symbol, member or library called {0}", request_.text);
+    return 0;
+  }
+
+  llvm::Expected<int> graph() const {
+    auto attempts = replayed();
+    if (!attempts) return attempts.takeError();
+    std::vector<std::string> outputs;
+    for (const AttemptPtr& attempt : *attempts) outputs.push_back(attempt->plan.options.output);
+    if (outputs.size() != 1)
+      return failure("a graph shows one link; choose {0} with --target", listed(outputs, 5, "or"));
+    const Attempt& attempt = *attempts->front();
+    if (!attempt.plan.isComplete) return failure("{0} cannot be drawn: {1}", outputs.front(), gapIn(attempt));
+    admitGap(attempt);
+    auto graph = libraryGraphOf(attempt, request_.scope, workspace_.store);
+    if (!graph) return graph.takeError();
+    if (auto error = writeGraph(*graph, request_.format, request_.scope.isWhole,
+                                workspace_.toolchain.environment(), out_))
+      return error;
+    return 0;
+  }
+
+  const Request& request_;
+  const std::string& folder_;
+  const Build& build_;
+  const Workspace& workspace_;
+  llvm::raw_ostream& out_;
+  llvm::raw_ostream& errors_;
+};
+
+/// Reads the input, the settings and the rules, and hands `work` a session on them.
+llvm::Expected<int> inSession(Request given, Environment environment, llvm::raw_ostream& out,
+                              llvm::raw_ostream& errors,
+                              llvm::function_ref<llvm::Expected<int>(const Session&)> work) {
+  const std::string folder = realPath(".");
+  const Toolchain toolchain(std::move(environment));
+  auto input = readInput(given, folder, toolchain.environment());
+  // The launcher also gets compile commands, about which it has nothing to say.
+  if (!input && given.action == Request::Action::Run) {
+    llvm::consumeError(input.takeError());
+    return 0;
+  }
+  if (!input) return input.takeError();
+  auto request = withSettings(std::move(given), folder);
+  if (!request) return request.takeError();
+  for (std::string& searched : request->analysis.searchFolders) searched = realPath(searched);
+  auto knowledge = loadKnowledge(request->ruleFolders);
+  if (!knowledge) return knowledge.takeError();
+  const Catalog catalog;
+  auto store = std::make_unique<FileStore>();
+  const Workspace workspace{toolchain, *knowledge, catalog, *store};
+  // The process is about to end, and does so faster without freeing each file's tables.
+  llvm::BuryPointer(std::move(store));
+  return work(Session(*request, folder, *input, workspace, out, errors));
+}
+
+int runAndExplain(const Request& request, const Environment& environment, llvm::raw_ostream& errors) {
+  const auto diagnose = [&] {
+    std::optional<Fix> fix;
+    auto done =
+        inSession(request, environment, errors, errors, [&](const Session& session) -> llvm::Expected<int> {
+          if (auto error = session.explainFailure().moveInto(fix)) return error;
+          return 0;
+        });
+    if (!done)
+      errors << "linkdoctor: cannot analyse this link: " << printable(llvm::toString(done.takeError()))
+             << '\n';
+    return fix;
+  };
+  return launch(request, diagnose, errors);
+}
+
 }  // namespace
 
 llvm::Expected<int> runLinkdoctor(std::vector<std::string> words, Environment environment,
@@ -79,25 +262,9 @@ llvm::Expected<int> runLinkdoctor(std::vector<std::string> words, Environment en
     return 0;
   }
   if (request->action == Request::Action::Explain) return explain(request->text, out);
-
-  const std::string folder = realPath(".");
-  for (std::string& searched : request->analysis.searchFolders) searched = realPath(searched);
-  auto input = readInput(*request, folder, environment);
-  if (!input) return input.takeError();
-  auto knowledge = loadKnowledge(request->ruleFolders);
-  if (!knowledge) return knowledge.takeError();
-  const Toolchain toolchain(std::move(environment));
-  const Catalog catalog;
-  auto store = std::make_unique<FileStore>();
-  auto report = analyze(*input, request->analysis, {toolchain, *knowledge, catalog, *store});
-  // The process is about to end, and does so faster without freeing each file's tables.
-  llvm::BuryPointer(std::move(store));
-  if (!report) return report.takeError();
-
-  if (request->action == Request::Action::Fix) return printFix(*report, out, errors);
-  const ReportStyle style{folder, request->showsNotes, request->analysis.traces};
-  (request->format == "json" ? writeJson : writeText)(*report, style, out);
-  return statusOf(*report, *request);
+  if (request->action == Request::Action::Run) return runAndExplain(*request, environment, errors);
+  return inSession(std::move(*request), std::move(environment), out, errors,
+                   [](const Session& session) { return session.serve(); });
 }
 
 }  // namespace linkdoctor

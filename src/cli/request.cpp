@@ -12,11 +12,24 @@ constexpr const char* kExamples = R"(Examples:
   linkdoctor analyze build/build.ninja       judge every link of a build
   linkdoctor analyze -- g++ main.o -lfoo     judge one command
   linkdoctor fix build --target app          print the corrected command
+  linkdoctor run -- g++ main.o -lfoo         link, and explain a failure
+  linkdoctor why 'db::open' build            who needs a symbol, and who defines it
+  linkdoctor graph build --format svg        draw the libraries of a link
   linkdoctor explain shared-order            read about a rule
 
 Exit status: 0 if all is well, 1 on a finding, 2 if something could not be judged.)";
 
-void addInputOptions(CLI::App& app, Request& request, std::string& linker) {
+constexpr const char* kInputFooter =
+    "Instead of INPUT, `-- COMMAND` names one command, run from the current folder.";
+
+void addSettingsOptions(CLI::App& app, Request& request) {
+  CLI::Option* file =
+      app.add_option("--config", request.settingsFile, "Read this instead of .linkdoctor.json");
+  file->type_name("FILE");
+  app.add_flag("--no-config", request.ignoresSettings, "Ignore .linkdoctor.json")->excludes(file);
+}
+
+void addInputOptions(CLI::App& app, Request& request, std::string& linker, const char* example) {
   app.add_option("INPUT", request.input,
                  "A Ninja file, a build folder, a file with a link command, or - for standard input");
   app.add_option("--target", request.analysis.targets, "Only the steps with this output or target name")
@@ -24,6 +37,11 @@ void addInputOptions(CLI::App& app, Request& request, std::string& linker) {
       ->allow_extra_args(false);
   app.add_option("--linker", linker, "Judge as this linker would")
       ->check(CLI::IsMember({"bfd", "gold", "lld", "mold"}));
+  addSettingsOptions(app, request);
+  app.footer(message("{0}\n\nExample:\n  linkdoctor {1}", kInputFooter, example));
+}
+
+void addDiagnosisOptions(CLI::App& app, Request& request) {
   app.add_flag("--verify", request.analysis.verifies,
                "Also run the real linker, with its outputs in a temporary folder");
   app.add_option("--search", request.analysis.searchFolders, "Also look here for what is missing")
@@ -33,7 +51,58 @@ void addInputOptions(CLI::App& app, Request& request, std::string& linker) {
   app.add_option("--rules", request.ruleFolders, "Also read the .json rules in this folder")
       ->type_name("DIR")
       ->allow_extra_args(false);
-  app.footer("Instead of INPUT, `-- COMMAND` names one command, run from the current folder.");
+}
+
+void addReportOptions(CLI::App& app, Request& request) {
+  std::vector<std::string> formats;
+  for (const ReportFormat& format : reportFormats()) formats.emplace_back(format.name);
+  app.add_option("--format", request.format, "The form of the report")->check(CLI::IsMember(formats));
+  app.add_flag("--notes", request.showsNotes, "Show findings of severity note as well");
+  app.add_flag("--trace", request.analysis.traces, "List the extracted members and the needed libraries");
+  app.add_option("--fail-on", request.failOn, "The least severity that gives exit status 1")
+      ->check(CLI::IsMember({"error", "warning"}));
+  app.add_flag("--strict", request.isStrict, "Exit with status 2 if a step is pending");
+  app.add_option("--baseline", request.baseline, "Leave out the findings that this file records")
+      ->type_name("FILE");
+  app.add_option("--write-baseline", request.newBaseline, "Record the present findings in this file")
+      ->type_name("FILE");
+}
+
+void addCommands(CLI::App& app, Request& request, std::string& linker) {
+  using Action = Request::Action;
+  const auto add = [&](const char* name, Action action, const char* description) -> CLI::App& {
+    return *app.add_subcommand(name, description)->callback([&request, action] { request.action = action; });
+  };
+  CLI::App& analyze = add("analyze", Action::Analyze, "Judge the links of a build, and name the root causes");
+  addInputOptions(analyze, request, linker, "analyze build --fail-on warning --format github");
+  addDiagnosisOptions(analyze, request);
+  addReportOptions(analyze, request);
+
+  CLI::App& fix = add("fix", Action::Fix, "Print the corrected command alone");
+  addInputOptions(fix, request, linker, "fix build --target app");
+  addDiagnosisOptions(fix, request);
+
+  CLI::App& run = add("run", Action::Run, "Run the command behind --, and explain a link that fails");
+  run.add_flag("--repair", request.repairs, "Apply a safe fix and link again");
+  addSettingsOptions(run, request);
+  run.footer("Example:\n  make CC='linkdoctor run -- gcc'");
+
+  CLI::App& why = add("why", Action::Why, "Say who needs a symbol, member or library, and who defines it");
+  why.add_option("NAME", request.text, "A symbol, mangled or not, an archive's member, or a library")
+      ->required();
+  addInputOptions(why, request, linker, "why libz.a build --target app");
+
+  CLI::App& graph = add("graph", Action::Graph, "Draw which library needs which");
+  addInputOptions(graph, request, linker, "graph build --target app --format svg >app.svg");
+  graph.add_option("--format", request.format, "The form of the picture; dot by default")
+      ->check(CLI::IsMember({"dot", "mermaid", "svg", "json"}));
+  graph.add_option("--members", request.scope.membersOf, "Draw the members of this archive")
+      ->type_name("LIBRARY");
+  graph.add_flag("--all", request.scope.isWhole, "Draw every object and edge, and the driver's own files");
+
+  add("explain", Action::Explain, "Print a rule's page, or list the rules")
+      .footer("Example:\n  linkdoctor explain shared-order")
+      ->add_option("RULE", request.text, "A rule's name, as shown in brackets");
 }
 
 }  // namespace
@@ -44,25 +113,13 @@ llvm::Expected<Request> parseRequest(std::vector<std::string> words) {
   const bool hasCommand = divider != words.end();
   if (hasCommand) request.command.assign(divider + 1, words.end());
   words.erase(divider, words.end());
+  const bool launches = !words.empty() && words.front() == "run" && !request.command.empty();
 
   CLI::App app("Finds out why a link fails, and prints a command that links.", "linkdoctor");
   app.set_version_flag("--version", "linkdoctor " LINKDOCTOR_VERSION);
-  app.footer(kExamples);
   std::string linker;
-  std::string failOn = "error";
-  CLI::App& analyze = *app.add_subcommand("analyze", "Judge the links of a build, and name the root causes");
-  addInputOptions(analyze, request, linker);
-  analyze.add_option("--format", request.format, "The form of the report")
-      ->check(CLI::IsMember({"text", "json"}));
-  analyze.add_flag("--notes", request.showsNotes, "Show findings of severity note as well");
-  analyze.add_flag("--trace", request.analysis.traces, "List the extracted members and the needed libraries");
-  analyze.add_option("--fail-on", failOn, "The least severity that gives exit status 1")
-      ->check(CLI::IsMember({"error", "warning"}));
-  analyze.add_flag("--strict", request.isStrict, "Exit with status 2 if a step is pending");
-  CLI::App& fix = *app.add_subcommand("fix", "Print the corrected command alone");
-  addInputOptions(fix, request, linker);
-  CLI::App& explain = *app.add_subcommand("explain", "Print a rule's page, or list the rules");
-  explain.add_option("RULE", request.text, "A rule's name, as shown in brackets");
+  addCommands(app, request, linker);
+  app.footer(kExamples);
   app.require_subcommand(0, 1);
 
   try {
@@ -73,16 +130,18 @@ llvm::Expected<Request> parseRequest(std::vector<std::string> words) {
   } catch (const CLI::Success&) {
     return Request{.text = app.help()};
   } catch (const CLI::ParseError& error) {
-    return failure("{0}; see linkdoctor --help", error.what());
+    const std::string complaint = message("{0}; see linkdoctor --help", error.what());
+    if (!launches) return failure("{0}", complaint);
+    return Request{
+        .action = Request::Action::Run, .command = std::move(request.command), .complaint = complaint};
   }
   if (app.get_subcommands().empty())
-    return failure("name a command: analyze, fix or explain; see linkdoctor --help");
-  if (hasCommand && (request.command.empty() || !request.input.empty() || explain.parsed()))
-    return failure("give analyze or fix either an input, or a command behind --");
-  request.action = explain.parsed() ? Request::Action::Explain : Request::Action::Analyze;
-  if (fix.parsed()) request.action = Request::Action::Fix;
+    return failure("name a command: analyze, fix, run, why, graph or explain; see linkdoctor --help");
+  if (request.action == Request::Action::Run && !launches) return failure("give run a command behind --");
+  if (hasCommand && request.action == Request::Action::Explain) return failure("explain takes no command");
+  if (hasCommand && (request.command.empty() || !request.input.empty()))
+    return failure("give either an input, or a command behind --");
   request.analysis.linker = linkerNamed(linker);
-  request.failsOnWarning = failOn == "warning";
   return request;
 }
 

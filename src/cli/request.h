@@ -1,28 +1,45 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <llvm/Support/Error.h>
 
 #include "linkdoctor/cli/analysis.h"
+#include "linkdoctor/graph/library_graph.h"
 
 namespace linkdoctor {
 
+/// Findings that a project has decided to live with. An empty field matches anything.
+struct Suppression {
+  std::string rule;
+  std::string target;
+  std::string symbol;
+};
+
 /// What the command line asks for.
 struct Request {
-  enum class Action : uint8_t { Print, Analyze, Fix, Explain };
+  enum class Action : uint8_t { Print, Analyze, Fix, Run, Why, Graph, Explain };
   Action action = Action::Print;
-  std::string text;  ///< What to print, or the rule to explain.
+  std::string text;  ///< What to print, the rule to explain, or the name to ask about.
   std::string input;
   std::vector<std::string> command;  ///< The words behind `--`.
   AnalysisOptions analysis;
   std::vector<std::string> ruleFolders;
-  std::string format = "text";
+  std::string format;  ///< Empty for the default.
   bool showsNotes = false;
-  bool failsOnWarning = false;
+  std::string failOn;  ///< Empty for the default.
   bool isStrict = false;
+  std::string baseline;
+  std::string newBaseline;
+  std::string settingsFile;
+  bool ignoresSettings = false;
+  std::vector<Suppression> suppressions;
+  bool repairs = false;
+  GraphScope scope;
+  std::string complaint;  ///< Bad usage of `run`, which must not keep its command from running.
 };
 
 llvm::Expected<Request> parseRequest(std::vector<std::string> words);

@@ -2,7 +2,7 @@
 
 namespace linkdoctor {
 
-std::vector<Need> needsOf(const Resolution& resolution) {
+std::vector<Need> allNeedsOf(const Resolution& resolution) {
   std::vector<Need> needs;
   for (const FileIndex user : resolution.loadOrder) {
     const Participant& file = resolution.files[user];
@@ -10,10 +10,18 @@ std::vector<Need> needsOf(const Resolution& resolution) {
       if (symbol.weak || (symbol.isDefinition() && !resolution.isDiscarded(user, symbol))) continue;
       const NameId name = resolution.targetOf(symbol);
       const Binding& binding = resolution.bindings.at(name);
-      if (binding.isDefined() && binding.owner != 0 && resolution.files[binding.owner].input != file.input)
+      if (binding.isDefined() && binding.owner != 0 && binding.owner != user)
         needs.push_back({name, user, binding.owner});
     }
   }
+  return needs;
+}
+
+std::vector<Need> needsOf(const Resolution& resolution) {
+  std::vector<Need> needs = allNeedsOf(resolution);
+  std::erase_if(needs, [&](const Need& need) {
+    return resolution.files[need.provider].input == resolution.files[need.user].input;
+  });
   return needs;
 }
 

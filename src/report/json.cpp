@@ -1,14 +1,11 @@
-#include <nlohmann/json.hpp>
-
 #include "linkdoctor/binary/names.h"
 #include "linkdoctor/binary/signature.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/report/report.h"
+#include "report/json_output.h"
 
 namespace linkdoctor {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json toJson(const LinkReport& link, const ReportStyle& style) {
   Json json{{"output", link.output},
@@ -54,7 +51,8 @@ void writeJson(const Report& report, const ReportStyle& style, llvm::raw_ostream
   Json json{{"schema", 1}, {"links", Json::array()}, {"findings", Json::array()}};
   for (const LinkReport& link : report.links) json["links"].push_back(toJson(link, style));
   for (const Finding& finding : report.findings) json["findings"].push_back(toJson(finding, style));
-  out << json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) << '\n';
+  json["notes"] = report.notes;
+  writeDocument(json, out);
 }
 
 }  // namespace linkdoctor

@@ -2,14 +2,74 @@
 
 #include <array>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
 
 namespace linkdoctor {
+namespace {
+
+/// Control characters, Unicode's line breaks and changes of direction, and what XML forbids.
+bool actsOnText(llvm::UTF32 code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
+}
+
+}  // namespace
 
 llvm::StringRef verdictName(Verdict verdict) {
   return std::array{"links", "fails", "pending", "unknown"}.at(static_cast<size_t>(verdict));
+}
+
+llvm::ArrayRef<ReportFormat> reportFormats() {
+  static constexpr auto kFormats = std::to_array<ReportFormat>({
+      {"text", writeText, true},
+      {"json", writeJson, true},
+      {"gcc", writeGcc},
+      {"msvc", writeMsvc},
+      {"github", writeGithub},
+      {"gitlab", writeGitlab},
+      {"sarif", writeSarif},
+  });
+  return kFormats;
+}
+
+std::string portableName(const LinkReport& link) {
+  if (!link.target.empty()) return printable(link.target);
+  const std::string path = tidyPath(pathIn(link.directory, link.output));
+  return printable(isInside(path, link.directory) ? shortPath(path, link.directory) : fileName(path));
+}
+
+std::string portableMessage(const Finding& finding, const Report& report, llvm::StringRef rootFolder) {
+  std::string text = finding.message;
+  // These go first, since a space in them would pass for the end of a path.
+  const auto remove = [&](const std::string& folder) {
+    for (size_t at = 0; folder.size() > 1 && (at = text.find(folder + "/", at)) != std::string::npos;)
+      text.erase(at, folder.size());
+  };
+  for (const size_t link : finding.links) remove(report.links[link].directory);
+  remove(rootFolder.str());
+  std::vector<llvm::StringRef> words;
+  for (llvm::StringRef word : llvm::split(text, ' ')) {
+    word = word.substr(word.rfind('/') + 1);
+    size_t end = 0;
+    while (end < word.size() && (word[end] != ':' || end + 1 == word.size() || !llvm::isDigit(word[end + 1])))
+      ++end;
+    words.push_back(word.take_front(end));
+  }
+  return printable(llvm::join(words, " "));
+}
+
+std::string shortened(llvm::StringRef text, size_t longest) {
+  if (text.size() <= longest) return printable(text);
+  const auto boundary = [&](size_t at) {
+    while (at > 0 && (text[at] & 0xC0) == 0x80) --at;
+    return at;
+  };
+  return printable(text.take_front(boundary(longest / 2))) + " ... " +
+         printable(text.substr(boundary(text.size() - (longest / 2))));
 }
 
 std::string printable(llvm::StringRef text) {
@@ -20,9 +80,8 @@ std::string printable(llvm::StringRef text) {
     llvm::UTF32 code = 0;
     const bool isValid = llvm::convertUTF8Sequence(&next, text.bytes_end(), &code, llvm::strictConversion) ==
                          llvm::conversionOK;
-    const bool isControl = code < 0x20 || (code >= 0x7f && code < 0xa0);
     const size_t length = isValid ? next - start : 1;
-    if (isValid && !isControl)
+    if (isValid && !actsOnText(code))
       result += text.take_front(length);
     else
       for (size_t i = 0; i < length; ++i) result += message("\\x{0:x-2}", unsigned{start[i]});

@@ -12,23 +12,11 @@ namespace {
 
 // A longer command would push the finding off the screen.
 constexpr size_t kLongestFixShown = 400;
-constexpr size_t kLongestLine = 400;
 constexpr size_t kMostStepsListed = 5;
 
 size_t widthOf(llvm::StringRef text) {
   const int width = llvm::sys::unicode::columnWidthUTF8(text);
   return width < 0 ? text.size() : width;
-}
-
-/// Template names run to thousands of characters; the JSON has them whole.
-std::string shortened(llvm::StringRef text) {
-  if (text.size() <= kLongestLine) return printable(text);
-  const auto boundary = [&](size_t at) {
-    while ((text[at] & 0xC0) == 0x80) --at;
-    return at;
-  };
-  return printable(text.take_front(boundary(kLongestLine / 2))) + " ... " +
-         printable(text.substr(boundary(text.size() - (kLongestLine / 2))));
 }
 
 class TextWriter {
@@ -37,13 +25,11 @@ class TextWriter {
       : report_(report), style_(style), out_(out) {}
 
   void write() {
-    std::vector<const Finding*> shown;
     for (const Finding& finding : report_.findings)
-      if (finding.severity() != Severity::Note || style_.showsNotes) shown.push_back(&finding);
-    for (const Finding* finding : shown) writeFinding(*finding);
+      if (finding.severity() != Severity::Note || style_.showsNotes) writeFinding(finding);
     writeFixes();
     writeRemarks();
-    writeSummary(shown);
+    writeSummary(report_, out_);
   }
 
  private:
@@ -149,29 +135,30 @@ class TextWriter {
     }
   }
 
-  void writeSummary(const std::vector<const Finding*>& shown) {
-    std::vector<std::string> parts;
-    const auto add = [&](Verdict verdict, const char* one, const char* many) {
-      const size_t count =
-          llvm::count_if(report_.links, [&](const LinkReport& link) { return link.verdict == verdict; });
-      if (count > 0) parts.push_back(counted(count, one, many));
-    };
-    add(Verdict::Fails, "fails", "fail");
-    add(Verdict::Unknown, "is unknown", "are unknown");
-    add(Verdict::Pending, "is pending", "are pending");
-    add(Verdict::Links, "links", "link");
-    const size_t warnings = llvm::count_if(
-        shown, [](const Finding* finding) { return finding->severity() == Severity::Warning; });
-    if (warnings > 0) parts.push_back(counted(warnings, "warning", "warnings"));
-    out_ << counted(report_.links.size(), "link", "links") << " checked: " << llvm::join(parts, ", ") << '\n';
-  }
-
   const Report& report_;
   const ReportStyle& style_;
   llvm::raw_ostream& out_;
 };
 
 }  // namespace
+
+void writeSummary(const Report& report, llvm::raw_ostream& out) {
+  for (const std::string& note : report.notes) out << "note: " << shortened(note) << '\n';
+  std::vector<std::string> parts;
+  const auto add = [&](Verdict verdict, const char* one, const char* many) {
+    const size_t count =
+        llvm::count_if(report.links, [&](const LinkReport& link) { return link.verdict == verdict; });
+    if (count > 0) parts.push_back(counted(count, one, many));
+  };
+  add(Verdict::Fails, "fails", "fail");
+  add(Verdict::Unknown, "is unknown", "are unknown");
+  add(Verdict::Pending, "is pending", "are pending");
+  add(Verdict::Links, "links", "link");
+  const size_t warnings = llvm::count_if(
+      report.findings, [](const Finding& finding) { return finding.severity() == Severity::Warning; });
+  if (warnings > 0) parts.push_back(counted(warnings, "warning", "warnings"));
+  out << counted(report.links.size(), "link", "links") << " checked: " << llvm::join(parts, ", ") << '\n';
+}
 
 void writeText(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
   TextWriter(report, style, out).write();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct AnalysisOptions {
   std::vector<std::string> targets;        ///< Globs; empty for every step.
   bool verifies = false;
   bool traces = false;
+  std::function<void(size_t steps)> onJudged;  ///< Called from any thread, once a step.
 };
 
 /// What one run keeps, so that nothing is read or asked twice.
@@ -28,5 +30,9 @@ struct Workspace {
 /// Judges the steps of a build. Fails if the options select none.
 llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& options,
                                const Workspace& workspace);
+
+/// What the linker makes of the selected steps, with the files as they are now and without a diagnosis.
+llvm::Expected<std::vector<AttemptPtr>> replaySteps(const Build& build, const AnalysisOptions& options,
+                                                    const Workspace& workspace);
 
 }  // namespace linkdoctor

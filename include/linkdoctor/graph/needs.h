@@ -16,6 +16,9 @@ struct Need {
 /// Every strong reference of a loaded file that a file of another input meets, in load order.
 std::vector<Need> needsOf(const Resolution& resolution);
 
+/// The same, and also those that another member of the same archive meets.
+std::vector<Need> allNeedsOf(const Resolution& resolution);
+
 /// Why a file is in the link: its own reason first, up to a file that the command names outright.
 std::vector<Need> chainTo(const Resolution& resolution, FileIndex file);
 

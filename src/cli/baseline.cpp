@@ -1,0 +1,127 @@
+#include "cli/baseline.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include "cli/settings.h"
+#include "linkdoctor/host/json_reader.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/text_file.h"
+#include "linkdoctor/host/wording.h"
+#include "report/json_output.h"
+
+namespace linkdoctor {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr int kVersion = 1;
+
+/// A finding is known by its symbols one by one, so that mending some leaves the rest known, and a new
+/// one is new. Only a finding without symbols is known by its message.
+struct Known {
+  std::set<std::string> symbols;
+  std::set<std::string> messages;
+
+  void add(const Known& other) {
+    symbols.insert(other.symbols.begin(), other.symbols.end());
+    messages.insert(other.messages.begin(), other.messages.end());
+  }
+  bool includes(const Known& other) const {
+    return std::ranges::includes(symbols, other.symbols) && std::ranges::includes(messages, other.messages);
+  }
+};
+
+/// By target and rule.
+using Baseline = std::map<std::pair<std::string, std::string>, Known>;
+
+Baseline::key_type keyOf(const Finding& finding, const LinkReport* link) {
+  return {link != nullptr ? portableName(*link) : "", finding.rule};
+}
+
+Known identityOf(const Finding& finding, const Report& report, const std::string& rootFolder) {
+  Known known;
+  for (const std::string& symbol : finding.symbols) known.symbols.insert(printable(symbol));
+  if (known.symbols.empty()) known.messages.insert(portableMessage(finding, report, rootFolder));
+  return known;
+}
+
+llvm::Expected<Baseline> readBaseline(const std::string& path) {
+  auto text = readText(path);
+  if (!text) return text.takeError();
+  Baseline baseline;
+  const auto readEntry = [&](JsonReader& entry) {
+    Known& known = baseline[{entry.text("target"), entry.requiredText("rule")}];
+    for (const std::string& symbol : entry.texts("symbols")) known.symbols.insert(symbol);
+    for (const std::string& sentence : entry.texts("messages")) known.messages.insert(sentence);
+  };
+  if (auto error = JsonReader::readFile(*text, path, kVersion,
+                                        [&](JsonReader& file) { file.objects("findings", readEntry); }))
+    return error;
+  return baseline;
+}
+
+llvm::Error replaceFile(const std::string& path, const Json& json) {
+  const std::string real = realPath(path);
+  auto temporary = fs::TempFile::create(real + ".%%%%%%");
+  if (!temporary) return temporary.takeError();
+  llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
+  writeDocument(json, out);
+  out.flush();
+  const std::error_code error = out.error();
+  out.clear_error();
+  return error ? llvm::joinErrors(llvm::errorCodeToError(error), temporary->discard())
+               : temporary->keep(real);
+}
+
+}  // namespace
+
+llvm::Expected<Report> withoutBaseline(Report report, const std::string& path,
+                                       const std::string& rootFolder) {
+  auto baseline = readBaseline(path);
+  if (!baseline) return baseline.takeError();
+  const size_t dropped = dropAccepted(report, [&](const Finding& finding, const LinkReport* link) {
+    const auto known = baseline->find(keyOf(finding, link));
+    return known != baseline->end() && known->second.includes(identityOf(finding, report, rootFolder));
+  });
+  if (dropped > 0)
+    report.notes.push_back(message("{0} in the baseline {1}", counted(dropped, "finding is", "findings are"),
+                                   shortPath(path, rootFolder)));
+  return report;
+}
+
+llvm::Error writeBaseline(const Report& report, const std::string& path, const std::string& rootFolder,
+                          bool isPartial) {
+  Baseline baseline;
+  if (uint64_t size = 0;
+      fs::exists(path) && (fs::file_size(path, size) || size > 0 || !fs::is_regular_file(path))) {
+    auto old = readBaseline(path);
+    if (!old) return failure("{0}; only a baseline is overwritten", llvm::toString(old.takeError()));
+    baseline = std::move(*old);
+  }
+  std::map<std::string, bool> isJudged;
+  for (const LinkReport& link : report.links)
+    isJudged.emplace(portableName(link), true).first->second &= !isUnjudged(link, /*isStrict=*/true);
+  std::erase_if(baseline, [&](const auto& entry) {
+    const auto step = isJudged.find(entry.first.first);
+    return step == isJudged.end() ? !isPartial : step->second;
+  });
+  for (const Finding& finding : report.findings) {
+    if (finding.severity() == Severity::Note) continue;
+    const Known identity = identityOf(finding, report, rootFolder);
+    if (finding.links.empty()) baseline[keyOf(finding, nullptr)].add(identity);
+    for (const size_t link : finding.links) baseline[keyOf(finding, &report.links[link])].add(identity);
+  }
+
+  Json entries = Json::array();
+  for (const auto& [key, known] : baseline) {
+    Json& entry = entries.emplace_back(Json{{"target", key.first}, {"rule", key.second}});
+    if (!known.symbols.empty()) entry["symbols"] = known.symbols;
+    if (!known.messages.empty()) entry["messages"] = known.messages;
+  }
+  if (auto error = replaceFile(path, {{"version", kVersion}, {"findings", entries}}))
+    return failure("cannot write {0}: {1}", path, llvm::toString(std::move(error)));
+  return llvm::Error::success();
+}
+
+}  // namespace linkdoctor

@@ -1,0 +1,141 @@
+#include "cli/launcher.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/intake/shell_text.h"
+
+namespace linkdoctor {
+namespace {
+
+// As a shell reports them.
+constexpr int kCannotRun = 126;
+constexpr int kNotFound = 127;
+constexpr int kSignalBase = 128;
+
+// No library that gives up exits with this by chance.
+constexpr int kRepaired = 99;
+constexpr unsigned kSecondsToDiagnose = 120;
+
+struct Ending {
+  int status = 0;
+  int signal = 0;     ///< That the child died of.
+  int forwarded = 0;  ///< That this process received meanwhile.
+};
+
+/// Runs `work` in a child process, and passes it the signals that are sent to this one.
+/// Nothing if there can be no child.
+std::optional<Ending> inChild(llvm::function_ref<int()> work) {
+  sigset_t watched;
+  sigset_t original;
+  sigemptyset(&watched);
+  for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+    sigaddset(&watched, signal);
+  sigprocmask(SIG_BLOCK, &watched, &original);
+  // Where SIGCHLD is ignored, the kernel discards the child's status.
+  std::signal(SIGCHLD, SIG_DFL);
+  const pid_t child = fork();
+  if (child == 0) {
+    sigprocmask(SIG_SETMASK, &original, nullptr);
+    // SIGKILL cannot be caught, so the kernel passes it on.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    _exit(work());
+  }
+  Ending ending;
+  int status = 0;
+  while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
+    siginfo_t info;
+    const int signal = sigwaitinfo(&watched, &info);
+    if (signal <= 0 || signal == SIGCHLD) continue;
+    ending.forwarded = signal;
+    // What the terminal sends has reached the whole process group already.
+    if (info.si_code != SI_KERNEL) kill(child, signal);
+  }
+  sigprocmask(SIG_SETMASK, &original, nullptr);
+  if (child < 0) return std::nullopt;
+  ending.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  ending.status = ending.signal != 0 ? kSignalBase + ending.signal : WEXITSTATUS(status);
+  return ending;
+}
+
+/// Returns only if the program cannot be run.
+int become(std::vector<std::string> words, llvm::raw_ostream& errors) {
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execvp(arguments.front(), arguments.data());
+  const int error = errno;
+  errors << message("linkdoctor: cannot run {0}: {1}\n", printable(words.front()), std::strerror(error));
+  return error == ENOENT ? kNotFound : kCannotRun;
+}
+
+Ending run(const std::vector<std::string>& words, llvm::raw_ostream& errors) {
+  const auto execute = [&] { return become(words, errors); };
+  if (const std::optional<Ending> ending = inChild(execute)) return *ending;
+  // The link matters more than its explanation.
+  return {execute()};
+}
+
+/// make and shells tell a command that was killed from one that failed.
+int dieOf(int signal) {
+  const rlimit noCore{};
+  setrlimit(RLIMIT_CORE, &noCore);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  return kSignalBase + signal;
+}
+
+bool repair(const Fix& fix, llvm::raw_ostream& errors) {
+  if (!fix.isSafe) {
+    errors << "linkdoctor: not repaired: the fix changes more than the order, and needs review\n";
+    return false;
+  }
+  const auto commands = llvm::expectedToOptional(parseShellText(fix.command));
+  if (!commands || commands->size() != 1) {
+    errors << "linkdoctor: not repaired: the corrected command needs a shell\n";
+    return false;
+  }
+  std::vector<std::string> words;
+  for (const Word& word : commands->front().words) words.push_back(word.text);
+  if (run(words, errors).status != 0) {
+    errors << "linkdoctor: not repaired: the corrected command failed too\n";
+    return false;
+  }
+  errors << "linkdoctor: repaired as described above; the build's own files still have the fault. Linked "
+            "with:\n  "
+         << printable(fix.command) << '\n';
+  return true;
+}
+
+}  // namespace
+
+int launch(const Request& request, llvm::function_ref<std::optional<Fix>()> diagnose,
+           llvm::raw_ostream& errors) {
+  if (!request.complaint.empty()) errors << "linkdoctor: warning: " << printable(request.complaint) << '\n';
+  const Ending link = run(request.command, errors);
+  if (link.signal != 0) return dieOf(link.signal);
+  if (link.status == 0 || link.status == kCannotRun || link.status == kNotFound || link.forwarded != 0)
+    return link.status;
+
+  // In a process of its own, so that neither a crash nor a hang changes what the build sees.
+  const std::optional<Ending> diagnosis = inChild([&] {
+    alarm(kSecondsToDiagnose);
+    const std::optional<Fix> fix = diagnose();
+    alarm(0);
+    return request.repairs && fix && repair(*fix, errors) ? kRepaired : 0;
+  });
+  if (!diagnosis) return link.status;
+  if (diagnosis->status == kRepaired) return 0;
+  if (diagnosis->forwarded != 0) return dieOf(diagnosis->forwarded);
+  if (diagnosis->signal != 0)
+    errors << "linkdoctor: the analysis broke off: " << strsignal(diagnosis->signal) << '\n';
+  return link.status;
+}
+
+}  // namespace linkdoctor

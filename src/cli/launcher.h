@@ -1,0 +1,14 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "cli/request.h"
+
+namespace linkdoctor {
+
+/// Runs the request's command with this process's streams, and returns its status or dies of its signal.
+/// Only after a failure does it call `diagnose`, which writes what it finds and returns any fix.
+int launch(const Request& request, llvm::function_ref<std::optional<Fix>()> diagnose,
+           llvm::raw_ostream& errors);
+
+}  // namespace linkdoctor

@@ -1,0 +1,78 @@
+#include "report/annotation.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MD5.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/wording.h"
+
+namespace linkdoctor {
+namespace {
+
+std::string fingerprintOf(std::vector<std::string> parts) {
+  llvm::sort(parts);
+  return llvm::MD5::hash(llvm::arrayRefFromStringRef(llvm::join(parts, "\n"))).digest().str().str();
+}
+
+/// These formats have no entry without a file and a line.
+Location standInPlace(const LinkReport* link, const ReportStyle& style) {
+  if (!style.inputFile.empty()) return {style.inputFile};
+  return {link != nullptr ? tidyPath(pathIn(link->directory, link->output))
+                          : pathIn(style.currentFolder, "-")};
+}
+
+std::string onOneLine(llvm::StringRef help) {
+  std::vector<llvm::StringRef> lines;
+  for (const llvm::StringRef line : llvm::split(help, '\n')) lines.push_back(line.trim());
+  return shortened(llvm::join(lines, " "));
+}
+
+Annotation annotationOf(const Finding& finding, const Report& report, const ReportStyle& style) {
+  Annotation annotation{.rule = finding.rule,
+                        .severity = finding.severity(),
+                        .place = finding.location.value_or(standInPlace(
+                            finding.links.empty() ? nullptr : &report.links[finding.links.front()], style)),
+                        .headline = shortened(finding.message)};
+  annotation.place.file = pathIn(style.currentFolder, annotation.place.file);
+  annotation.place.line = std::max(1U, annotation.place.line);
+  annotation.place.column = std::max(1U, annotation.place.column);
+  std::vector<std::string> names;
+  for (const size_t link : finding.links) names.push_back(portableName(report.links[link]));
+  if (!names.empty()) annotation.headline += message(" (linking {0})", listed(names, 3));
+  if (!finding.help.empty()) annotation.remedy = onOneLine(finding.help.front());
+  for (const std::string& note : finding.notes) annotation.details.push_back("note: " + shortened(note));
+  for (const std::string& help : finding.help) annotation.details.push_back("help: " + onOneLine(help));
+  names.push_back(finding.rule + " " + portableMessage(finding, report, style.rootFolder));
+  annotation.fingerprint = fingerprintOf(std::move(names));
+  return annotation;
+}
+
+}  // namespace
+
+std::vector<Annotation> annotationsOf(const Report& report, const ReportStyle& style) {
+  std::vector<Annotation> annotations;
+  for (const Finding& finding : report.findings)
+    if (finding.severity() != Severity::Note || style.showsNotes)
+      annotations.push_back(annotationOf(finding, report, style));
+  // These fail the gate too, which would otherwise be red without a word.
+  for (const LinkReport& link : report.links) {
+    if (!isUnjudged(link, style.isStrict)) continue;
+    const std::string rule = message("{0}-step", verdictName(link.verdict));
+    annotations.push_back(
+        {.rule = rule,
+         .severity = Severity::Warning,
+         .place = standInPlace(&link, style),
+         .headline = shortened(message("{0} was not judged: {1}", link.output, link.reason)),
+         .fingerprint = fingerprintOf({rule, portableName(link)})});
+  }
+  return annotations;
+}
+
+std::string fullText(const Annotation& annotation) {
+  std::string text = annotation.headline;
+  for (const std::string& detail : annotation.details) text += "\n" + detail;
+  return text;
+}
+
+}  // namespace linkdoctor

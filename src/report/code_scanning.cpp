@@ -1,0 +1,81 @@
+#include <array>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "report/annotation.h"
+#include "report/json_output.h"
+
+namespace linkdoctor {
+namespace {
+
+constexpr size_t kLongestDescription = 1000;
+
+std::string uriOf(llvm::StringRef path) {
+  std::string uri = path.starts_with("/") ? "file://" : "";
+  for (const unsigned char c : path.bytes())
+    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c) ? std::string(1, c)
+                                                                    : message("%{0:X-2}", unsigned{c});
+  return uri;
+}
+
+Json textObject(const std::string& text) { return {{"text", text}}; }
+
+Json sarifRule(const Annotation& annotation) {
+  const RuleInfo* rule = findRule(annotation.rule);
+  const std::string summary =
+      rule != nullptr ? shortened(rule->summary(), kLongestDescription) : "A link step could not be judged.";
+  const std::string page = rule != nullptr ? rule->page().str() : summary + " The message says why.";
+  return {{"id", annotation.rule},
+          {"shortDescription", textObject(summary)},
+          {"fullDescription", textObject(summary)},
+          {"help", {{"text", page}, {"markdown", page}}},
+          {"defaultConfiguration", {{"level", severityName(annotation.severity)}}}};
+}
+
+}  // namespace
+
+void writeGitlab(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  constexpr std::array kSeverities{"critical", "minor", "info"};
+  Json entries = Json::array();
+  for (const Annotation& annotation : annotationsOf(report, style))
+    entries.push_back({{"description", annotation.headline},
+                       {"content", {{"body", fullText(annotation)}}},
+                       {"check_name", annotation.rule},
+                       {"fingerprint", annotation.fingerprint},
+                       {"severity", kSeverities.at(static_cast<size_t>(annotation.severity))},
+                       {"location",
+                        {{"path", shortPath(annotation.place.file, style.rootFolder)},
+                         {"lines", {{"begin", annotation.place.line}}}}}});
+  writeDocument(entries, out);
+}
+
+void writeSarif(const Report& report, const ReportStyle& style, llvm::raw_ostream& out) {
+  Json rules = Json::array();
+  Json results = Json::array();
+  std::map<std::string, size_t> ruleIndexes;
+  for (const Annotation& annotation : annotationsOf(report, style)) {
+    const auto [index, isNew] = ruleIndexes.emplace(annotation.rule, rules.size());
+    if (isNew) rules.push_back(sarifRule(annotation));
+    Json location;
+    location["physicalLocation"] = {
+        {"artifactLocation", {{"uri", uriOf(shortPath(annotation.place.file, style.rootFolder))}}},
+        {"region", {{"startLine", annotation.place.line}, {"startColumn", annotation.place.column}}}};
+    results.push_back({{"ruleId", annotation.rule},
+                       {"ruleIndex", index->second},
+                       {"level", severityName(annotation.severity)},
+                       {"message", textObject(fullText(annotation))},
+                       {"locations", Json::array({location})},
+                       {"partialFingerprints", {{"linkdoctor/v1", annotation.fingerprint}}}});
+  }
+  Json run;
+  run["tool"]["driver"] = {{"name", "linkdoctor"}, {"version", LINKDOCTOR_VERSION}, {"rules", rules}};
+  run["results"] = std::move(results);
+  writeDocument({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                 {"version", "2.1.0"},
+                 {"runs", Json::array({run})}},
+                out);
+}
+
+}  // namespace linkdoctor
