@@ -36,6 +36,8 @@ linkdoctor_precompile(linkdoctor_core)
 add_executable(linkdoctor src/main.cpp)
 target_link_libraries(linkdoctor PRIVATE linkdoctor_core)
 
+include(cmake/Packaging.cmake)
+
 if(LINKDOCTOR_TESTS)
   enable_testing()
   add_subdirectory(tests)
