@@ -26,11 +26,16 @@ ShellResult Sandbox::run(const std::string& script) const {
   for (const char* name : {"LD_LIBRARY_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "NO_COLOR"})
     environment.erase(name);
   const std::string log = root_.path() + "/errors";
-  const Completion done =
-      llvm::cantFail(runProgram({{"/bin/bash", "-c", "exec 2>" + log + "\n" + script}, path_, environment}));
+  // runProgram takes the statuses 126 and 127 for a failure to start, so the status travels in a file.
+  const Completion done = llvm::cantFail(
+      runProgram({{"/bin/bash", "-c", R"(/bin/bash -c "$1" 2>"$0"; echo $? >"$0.status")", log, script},
+                  path_,
+                  environment}));
+  int status = -1;
+  std::ifstream(log + ".status") >> status;
   std::ostringstream errors;
   errors << std::ifstream(log).rdbuf();
-  return {done.status, done.output, errors.str()};
+  return {status, done.output, errors.str()};
 }
 
 std::string Sandbox::mustRun(const std::string& script) const {

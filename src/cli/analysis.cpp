@@ -27,11 +27,21 @@ bool isSelected(const LinkStep& step, const std::vector<std::string>& targets) {
   });
 }
 
+llvm::Expected<std::vector<const LinkStep*>> selectSteps(const Build& build, const AnalysisOptions& options) {
+  std::vector<const LinkStep*> steps;
+  for (const LinkStep& step : build.steps)
+    if (isSelected(step, options.targets)) steps.push_back(&step);
+  if (steps.empty() && !options.targets.empty())
+    return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
+  return steps;
+}
+
 /// Asks the drivers and reads the files. The files that commands name outright are read while the
 /// first driver is still answering.
 std::vector<Plan> prepare(const std::vector<const LinkStep*>& steps, const AnalysisOptions& options,
                           const Workspace& workspace) {
   std::vector<Plan> plans(steps.size());
+  if (steps.empty()) return plans;
   const PlanSettings settings = planSettings(options, workspace);
   const auto plan = [&](size_t i) {
     if (steps[i]->unreadable.empty())
@@ -81,16 +91,14 @@ Report assemble(std::vector<Judgement> judgements) {
 
 llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& options,
                                const Workspace& workspace) {
-  std::vector<const LinkStep*> steps;
-  for (const LinkStep& step : build.steps)
-    if (isSelected(step, options.targets)) steps.push_back(&step);
-  if (steps.empty() && !options.targets.empty())
-    return failure("no link step matches --target {0}", listed(options.targets, 5, "or"));
-
-  std::vector<Plan> plans = steps.empty() ? std::vector<Plan>() : prepare(steps, options, workspace);
+  auto selected = selectSteps(build, options);
+  if (!selected) return selected.takeError();
+  const std::vector<const LinkStep*>& steps = *selected;
+  std::vector<Plan> plans = prepare(steps, options, workspace);
   std::vector<Judgement> judgements(steps.size());
   inParallel(steps.size(), [&](size_t i) {
     judgements[i] = judge(*steps[i], std::move(plans[i]), build, options, workspace);
+    if (options.onJudged) options.onJudged(steps.size());
   });
   Report report = assemble(std::move(judgements));
   std::vector<Finding> earlier = checkCompilations(build, workspace.knowledge, workspace.toolchain);
@@ -108,6 +116,21 @@ llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& option
   }
   report.findings.insert(report.findings.begin(), earlier.begin(), earlier.end());
   return report;
+}
+
+llvm::Expected<std::vector<AttemptPtr>> replaySteps(const Build& build, const AnalysisOptions& options,
+                                                    const Workspace& workspace) {
+  auto selected = selectSteps(build, options);
+  if (!selected) return selected.takeError();
+  const std::vector<const LinkStep*>& steps = *selected;
+  std::vector<Plan> plans = prepare(steps, options, workspace);
+  const Replayer replayer(
+      workspace.toolchain, workspace.store, planSettings(options, workspace),
+      {.isSdkLibrary = [&](llvm::StringRef name) { return workspace.knowledge.isSdkLibrary(name); }});
+  std::vector<AttemptPtr> attempts(steps.size());
+  inParallel(steps.size(),
+             [&](size_t i) { attempts[i] = replayer.replay(steps[i]->command, std::move(plans[i])); });
+  return attempts;
 }
 
 }  // namespace linkdoctor

@@ -28,7 +28,9 @@ AttemptPtr Replayer::replay(Command command, Plan plan) const {
     plan.options.llvmPlugin |= plan.linker.kind == Linker::Lld;
     plan.linker = {Linker::Bfd};
   }
-  auto attempt = std::make_shared<Attempt>(Attempt{std::move(command), std::move(plan)});
+  auto attempt = std::make_shared<Attempt>();
+  attempt->command = std::move(command);
+  attempt->plan = std::move(plan);
   if (!attempt->plan.isComplete) return attempt;
   attempt->line = locateInputs(attempt->plan, *store_, surroundings_);
   attempt->resolution = resolve(attempt->plan, attempt->line, *store_);

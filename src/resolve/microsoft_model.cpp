@@ -151,9 +151,8 @@ class MicrosoftModel final : public Model {
     const bool isImport = objectOf(file).isImport;
     const bool replacesImport =
         binding.isDefined() && objectOf(binding.owner).isImport && !isImport && !isLink();
-    if (replacesImport && symbol.type == Symbol::Type::Function)
-      replaced_.push_back({Conflict::Kind::Duplicate, symbol.name, binding.owner, file});
-    else if (replacesImport && definition(binding).type == Symbol::Type::Function)
+    if (replacesImport &&
+        (symbol.type == Symbol::Type::Function || definition(binding).type == Symbol::Type::Function))
       replaced_.push_back({Conflict::Kind::Duplicate, symbol.name, binding.owner, file});
     if (!binding.isDefined() || replacesImport || binding.weak ||
         (binding.state == State::Common && !isCommon && !isImport))

@@ -110,6 +110,11 @@ class RelocationCheck {
     if (options_.kind != OutputKind::Pie || model_.line.target.machine != llvm::ELF::EM_X86_64) return false;
     const Linker linker = model_.plan.linker.kind;
     if (binding.isDefined()) return linker == Linker::Bfd || linker == Linker::Gold;
+    // Since lld 20, a program without shared libraries leaves nothing to the loader.
+    if (linker == Linker::Lld)
+      return !isReportedUndefined(name) && !binding.nonDefault &&
+             (!model_.plan.linker.isAtLeast(20) ||
+              llvm::any_of(model_.line.inputs, [](const Input& input) { return input.isShared(); }));
     return linker == Linker::Bfd ? binding.weak : linker == Linker::Mold && !isReportedUndefined(name);
   }
 

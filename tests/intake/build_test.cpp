@@ -7,7 +7,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::EndsWith;
-using testing::IsEmpty;
 
 class Commands : public testing::Test {
  protected:
