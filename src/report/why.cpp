@@ -36,10 +36,9 @@ class WhyWriter {
         out_(out) {}
 
   bool write(llvm::StringRef name) {
-    const bool isFile = writeFiles(name);
     const std::vector<NameId> symbols = symbolsCalled(name);
     for (const NameId symbol : symbols) writeSymbol(symbol);
-    return isFile || !symbols.empty();
+    return writeFiles(name) || !symbols.empty();
   }
 
  private:

@@ -26,7 +26,7 @@ void expectSameCommandsAsNinja(const Sandbox& sandbox) {
   size_t compared = 0;
   for (const auto& entry : nlohmann::json::parse(sandbox.mustRun("ninja -t compdb -x"))) {
     if (entry["command"].get<std::string>().empty()) continue;
-    EXPECT_EQ(ours[entry["output"]], entry["command"]);
+    EXPECT_EQ(ours[entry["output"]], entry["command"].get<std::string>());
     ++compared;
   }
   EXPECT_GT(compared, 2U);

@@ -111,7 +111,9 @@ class Referee {
   }
 
   /// Tries other orders of the files in the model, and confirms a success for real.
-  std::string orderThatLinks(Scenario scenario, const std::string& folder, const FileStore& store) const {
+  std::string orderThatLinks(const Scenario& original, const std::string& folder,
+                             const FileStore& store) const {
+    Scenario scenario = original;
     // An order that links only by leaving more symbols undefined does not count.
     const Replayer replayer = Replayer(toolchain_, store, {.driverLibraries = knowledge_.driverLibraries})
                                   .viewed(Replayer::View::Strict);
