@@ -70,9 +70,11 @@ std::vector<FolderEntry> listFolder(llvm::StringRef folder) {
 
 bool matchesGlob(llvm::StringRef pattern, llvm::StringRef text) {
   // Most patterns fail on their first letters, long before compiling them would pay.
-  const size_t literal = pattern.find_first_of("*?[\\");
-  if (literal == llvm::StringRef::npos) return pattern == text;
-  if (!text.starts_with(pattern.take_front(literal))) return false;
+  const auto isSpecial = [](char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; };
+  size_t literal = 0;
+  for (; literal < pattern.size() && !isSpecial(pattern[literal]); ++literal)
+    if (literal == text.size() || text[literal] != pattern[literal]) return false;
+  if (literal == pattern.size()) return literal == text.size();
   if (pattern.substr(literal) == "*") return true;
   const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
   return glob && glob->match(text);

@@ -53,9 +53,11 @@ const KnownDependency* Knowledge::dependencyNamed(llvm::StringRef name) const {
 }
 
 const KnownLibrary* Knowledge::ownerOf(llvm::StringRef fileName) const {
-  const auto found =
-      llvm::find_if(libraries, [&](const KnownLibrary& library) { return library.owns(fileName); });
-  return found == libraries.end() ? nullptr : &*found;
+  return owners->get(fileName, [&] {
+    const auto found =
+        llvm::find_if(libraries, [&](const KnownLibrary& library) { return library.owns(fileName); });
+    return found == libraries.end() ? nullptr : &*found;
+  });
 }
 
 }  // namespace linkdoctor

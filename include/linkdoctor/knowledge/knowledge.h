@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
+
+#include "linkdoctor/host/memo.h"
 
 namespace linkdoctor {
 
@@ -106,6 +109,8 @@ struct Knowledge {
   std::vector<std::string> rivalRuntimes;  ///< In lower case.
   std::vector<KnownCompiler> compilers;
   std::vector<KnownError> errors;
+  /// Every link of a build asks about the same files.
+  std::unique_ptr<Memo<const KnownLibrary*>> owners = std::make_unique<Memo<const KnownLibrary*>>();
 
   /// The first entry that supplies the symbol, or null.
   const KnownLibrary* supplierOf(llvm::StringRef symbol, bool isForWindows = false) const;
