@@ -53,7 +53,7 @@ void checkFindings(Header& header, const json& report) {
               std::stoi(header["errors"]));
   }
   std::string text = allText(findings);
-  for (const json& link : report["links"]) text += allText(link["output"]);
+
   std::ranges::replace(text, '\\', '/');
   for (const llvm::StringRef name : llvm::split(header["names"], ' '))
     EXPECT_TRUE(llvm::StringRef(text).contains_insensitive(name)) << "nothing mentions " << name.str();

@@ -114,7 +114,11 @@ Outcome neededNotFoundBeforeBuilding(const Inquiry& inquiry) {
   if (llvm::any_of(used->resolution.absentDependencies, isMade)) return {};
   Inquiry early{inquiry, *used, {}, inquiry.explained};
   for (const Unresolved& symbol : used->resolution.unresolved) early.open.push_back(&symbol);
-  return {.findings = neededNotFound(early).findings};
+  Outcome outcome{.findings = neededNotFound(early).findings};
+  for (Finding& finding : outcome.findings)
+    finding.notes.push_back(message(
+        "{0} is not compiled yet, and is taken to use the libraries that it names", inquiry.output()));
+  return outcome;
 }
 
 }  // namespace linkdoctor
