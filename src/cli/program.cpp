@@ -5,14 +5,13 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "cli/baseline.h"
+#include "cli/fix_command.h"
 #include "cli/launcher.h"
 #include "cli/progress.h"
+#include "cli/query_commands.h"
 #include "cli/request.h"
 #include "cli/settings.h"
 #include "linkdoctor/host/message.h"
-#include "linkdoctor/host/wording.h"
-#include "linkdoctor/report/patch.h"
-#include "linkdoctor/report/queries.h"
 
 namespace linkdoctor {
 namespace {
@@ -39,44 +38,6 @@ int statusOf(const Report& report, const Request& request) {
              : 0;
 }
 
-llvm::Expected<int> printPatch(const Report& report, const Build& build, llvm::raw_ostream& out,
-                               llvm::raw_ostream& errors) {
-  if (!build.project) return failure("--patch needs the folder of a CMake build");
-  // git apply takes paths from the repository's root.
-  auto patch = patchOf(report, projectRoot(build.project->sourceFolder()));
-  if (!patch) return patch.takeError();
-  out << *patch;
-  if (patch->empty()) errors << "linkdoctor: no edit of a CMakeLists.txt is known to help\n";
-  return patch->empty() ? 1 : 0;
-}
-
-llvm::Expected<int> printFix(const Report& report, llvm::raw_ostream& out, llvm::raw_ostream& errors) {
-  // A step that only draws a warning gives way to one that fails.
-  const auto fails = [](const LinkReport& link) { return link.verdict == Verdict::Fails; };
-  const bool anyFails = llvm::any_of(report.links, fails);
-  std::vector<const LinkReport*> needy;
-  std::vector<std::string> outputs;
-  for (const LinkReport& link : report.links) {
-    if (anyFails ? !fails(link) : !link.fix) continue;
-    needy.push_back(&link);
-    outputs.push_back(link.output);
-  }
-  if (needy.size() > 1) return failure("{0} need a fix; choose one with --target", listed(outputs, 5));
-  if (const std::optional<Fix> fix = needy.empty() ? std::nullopt : needy.front()->fix) {
-    // A shell needs the very bytes, but a terminal would act on some.
-    out << (out.is_displayed() ? printable(fix->command) : fix->command) << '\n';
-    if (!fix->isSafe)
-      errors
-          << "linkdoctor: this fix changes more than the order; `linkdoctor analyze` says what to review\n";
-    return 0;
-  }
-  errors << (needy.empty()
-                 ? "linkdoctor: no link is known to need a fix\n"
-                 : message("linkdoctor: no command mends {0}; `linkdoctor analyze` names the cause\n",
-                           printable(outputs.front())));
-  return 1;
-}
-
 /// One request's work on its input.
 class Session {
  public:
@@ -90,8 +51,7 @@ class Session {
         errors_(errors) {}
 
   llvm::Expected<int> serve() const {
-    if (request_.action == Request::Action::Why) return why();
-    if (request_.action == Request::Action::Graph) return graph();
+    if (request_.action == Request::Action::Why || request_.action == Request::Action::Graph) return query();
     auto report = judgeWithProgress();
     if (!report) return report.takeError();
     if (request_.printsPatch) return printPatch(*report, build_, out_, errors_);
@@ -155,54 +115,14 @@ class Session {
     return llvm::sys::fs::is_regular_file(path) ? path : "";
   }
 
-  llvm::Expected<std::vector<AttemptPtr>> replayed() const {
-    const Progress progress(errors_);
-    return replaySteps(build_, request_.analysis, workspace_);
-  }
-
-  static std::string gapIn(const Attempt& attempt) {
-    if (!attempt.plan.unmodelled.empty()) return attempt.plan.unmodelled.front();
-    if (!attempt.plan.isComplete) return "its linker's line is not known";
-    if (!attempt.plan.sources.empty()) return attempt.plan.sources.front() + " is a source file";
-    if (!attempt.line.absent.empty()) return attempt.line.absent.front().name + " is not there";
-    return attempt.line.bad.empty() ? "" : attempt.line.bad.front().path + " cannot be used";
-  }
-
-  void admitGap(const Attempt& attempt) const {
-    if (const std::string gap = gapIn(attempt); !gap.empty())
-      errors_ << "linkdoctor: "
-              << shortened(message("the answer for {0} is incomplete: {1}", attempt.plan.options.output, gap))
-              << '\n';
-  }
-
-  llvm::Expected<int> why() const {
-    auto attempts = replayed();
+  llvm::Expected<int> query() const {
+    auto attempts = [&] {
+      const Progress progress(errors_);
+      return replaySteps(build_, request_.analysis, workspace_);
+    }();
     if (!attempts) return attempts.takeError();
-    bool isKnown = false;
-    for (const AttemptPtr& attempt : *attempts) {
-      admitGap(*attempt);
-      isKnown |= writeWhy(request_.text, *attempt, workspace_.store.names(), out_);
-    }
-    if (!isKnown) return failure("no link has a symbol, member or library called {0}", request_.text);
-    return 0;
-  }
-
-  llvm::Expected<int> graph() const {
-    auto attempts = replayed();
-    if (!attempts) return attempts.takeError();
-    std::vector<std::string> outputs;
-    for (const AttemptPtr& attempt : *attempts) outputs.push_back(attempt->plan.options.output);
-    if (outputs.size() != 1)
-      return failure("a graph shows one link; choose {0} with --target", listed(outputs, 5, "or"));
-    const Attempt& attempt = *attempts->front();
-    if (!attempt.plan.isComplete) return failure("{0} cannot be drawn: {1}", outputs.front(), gapIn(attempt));
-    admitGap(attempt);
-    auto graph = libraryGraphOf(attempt, request_.scope, workspace_.store);
-    if (!graph) return graph.takeError();
-    if (auto error = writeGraph(*graph, request_.format, request_.scope.isWhole,
-                                workspace_.toolchain.environment(), out_))
-      return error;
-    return 0;
+    return (request_.action == Request::Action::Why ? printWhy : printGraph)(request_, *attempts, workspace_,
+                                                                             out_, errors_);
   }
 
   const Request& request_;

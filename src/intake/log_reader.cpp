@@ -83,6 +83,11 @@ class LogReader {
  private:
   static constexpr size_t kNone = ~size_t{0};
 
+  size_t stepNamed(llvm::StringRef output) const {
+    const auto found = byOutput_.find(fileName(output));
+    return found == byOutput_.end() ? kNone : found->second;
+  }
+
   size_t stepFor(llvm::StringRef output, unsigned number) {
     const auto [entry, isNew] = byOutput_.try_emplace(fileName(output), build_.steps.size());
     if (isNew)
@@ -122,8 +127,7 @@ class LogReader {
   void beginFailure(llvm::StringRef outputs, unsigned number) {
     settle(owner_);
     if (outputs.starts_with("[code=")) outputs = outputs.split("] ").second;
-    const auto known = byOutput_.find(fileName(outputs.split(' ').first));
-    last_ = known == byOutput_.end() ? kNone : known->second;
+    last_ = stepNamed(outputs.split(' ').first);
     failed_ = outputs.split(' ').first;
     if (last_ != kNone)
       blamed_.emplace_back(last_, LoggedError{.text = "FAILED: " + failed_, .line = number});
@@ -173,15 +177,15 @@ class LogReader {
     const llvm::StringRef target = llvm::StringRef(error.subject).contains(": ")
                                        ? llvm::StringRef(error.subject).rsplit(": ").second
                                        : error.subject;
-    const auto known = byOutput_.find(fileName(target));
-    if (known == byOutput_.end() && owner_ == kNone) failed_ = target;
-    settle(known == byOutput_.end() ? owner_ : known->second);
+    const size_t known = stepNamed(target);
+    if (known == kNone && owner_ == kNone) failed_ = target;
+    settle(known == kNone ? owner_ : known);
     if (llvm::StringRef(error.text).ends_with("(ignored)")) return;
-    if (known != byOutput_.end()) {
-      blamed_.emplace_back(known->second, error);
+    if (known != kNone) {
+      blamed_.emplace_back(known, error);
       if (const llvm::StringRef folder = llvm::StringRef(error.subject).split("CMakeFiles/").second;
           folder.contains(".dir/"))
-        build_.steps[known->second].target = folder.split(".dir/").first;
+        build_.steps[known].target = folder.split(".dir/").first;
     }
     if (!stop_) stop_ = std::move(error);
   }

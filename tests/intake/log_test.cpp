@@ -55,6 +55,11 @@ TEST_F(Log, AFailureIsNeverAnsweredWithFine) {
               ElementsAre("compile-error"));
 }
 
+TEST_F(Log, MakeNamesALinkThatTheLogDoesNotShow) {
+  const json report = analyze("ld: m.o: undefined reference to `f'\nmake: *** [Makefile:2: app] Error 1\n");
+  EXPECT_EQ(report["links"][0]["output"], "app");
+}
+
 TEST_F(Log, ALinkThatIsKilledFails) {
   const json report = analyze(
       "[2/2] Linking CXX executable app\nFAILED: app\nc++ a.o -o app\nKilled\nninja: build stopped: "
