@@ -15,18 +15,18 @@ using llvm::object::Archive;
 class ArchiveReader {
  public:
   ArchiveReader(llvm::StringRef path, const Archive& archive, File& file, Reading& reading)
-      : path_(path), archive_(archive), file_(file), reading_(reading) {}
+      : path_(path), archive_(archive), index_(archive), file_(file), reading_(reading) {}
 
   llvm::Error read() {
     file_.isThin = archive_.isThin();
     file_.hasIndex = archive_.hasSymbolTable();
-    unmatched_ = indexNames(archive_);
+    unmatched_ = index_.names;
     llvm::Error error = llvm::Error::success();
     for (const Archive::Child& child : archive_.children(error))
       if (auto failed = readMember(child)) return llvm::joinErrors(std::move(error), std::move(failed));
     if (error) return error;
     // Nearly always the index repeats the members' definitions in order, and need not be kept.
-    if (file_.hasIndex && (!indexAgrees_ || matched_ != archive_.getNumberOfSymbols())) return keepIndex();
+    if (!index_.table.empty() && (!indexAgrees_ || matched_ != index_.count)) return keepIndex();
     return llvm::Error::success();
   }
 
@@ -62,18 +62,14 @@ class ArchiveReader {
   }
 
   llvm::Error keepIndex() {
-    const llvm::StringRef table = archive_.getSymbolTable();
-    // LLVM trusts the count, and the names to end within the table.
-    const bool isGnu = archive_.kind() == Archive::K_GNU || archive_.kind() == Archive::K_GNU64;
-    if (table.size() < 4 || (isGnu && indexNames(archive_).count('\0') < archive_.getNumberOfSymbols()))
-      return failure("its index is damaged");
+    if (index_.names.count('\0') < index_.count) return failure("its index is damaged");
     std::vector<std::vector<llvm::StringRef>> names(file_.objects.size());
-    for (const Archive::Symbol& symbol : archive_.symbols()) {
-      auto child = symbol.getMember();
-      if (!child) return child.takeError();
-      const auto member = offsets_.find(child->getChildOffset());
+    llvm::StringRef rest = index_.names;
+    for (size_t entry = 0; entry < index_.count; ++entry) {
+      const uint64_t offset = index_.offsetAt(entry);
+      const auto member = offset < file_.bytes.size() ? offsets_.find(offset) : offsets_.end();
       if (member == offsets_.end()) return failure("its index points outside its members");
-      names[member->second].push_back(symbol.getName());
+      std::tie(names[member->second].emplace_back(), rest) = rest.split('\0');
     }
     for (auto&& [object, own] : llvm::zip(file_.objects, names)) {
       std::vector<Symbol>& entries =
@@ -85,6 +81,7 @@ class ArchiveReader {
 
   llvm::StringRef path_;
   const Archive& archive_;
+  ArchiveIndex index_;
   File& file_;
   Reading& reading_;
   llvm::DenseMap<uint64_t, size_t> offsets_;
@@ -95,14 +92,20 @@ class ArchiveReader {
 
 }  // namespace
 
-llvm::StringRef indexNames(const Archive& archive) {
+ArchiveIndex::ArchiveIndex(const Archive& archive) : word(archive.kind() == Archive::K_GNU64 ? 8 : 4) {
   // A Microsoft library has the GNU table too, as its first member; LLVM shows only its second, sorted one.
   constexpr size_t kFirstMemberData = 68;
-  const llvm::StringRef table = archive.kind() == Archive::K_COFF ? archive.getData().substr(kFirstMemberData)
-                                                                  : archive.getSymbolTable();
-  const size_t word = archive.kind() == Archive::K_GNU64 ? 8 : 4;
-  if (table.size() < word) return "";
-  return table.substr((size_t{llvm::support::endian::read32be(table.data() + word - 4)} + 1) * word);
+  if (archive.kind() == Archive::K_COFF) table = archive.getData().substr(kFirstMemberData);
+  if (archive.kind() == Archive::K_GNU || archive.kind() == Archive::K_GNU64)
+    table = archive.getSymbolTable();
+  if (table.size() < word) return;
+  count = llvm::support::endian::read32be(table.data() + word - 4);
+  names = table.substr((count + 1) * word);
+}
+
+uint64_t ArchiveIndex::offsetAt(size_t entry) const {
+  const char* bytes = table.data() + ((entry + 1) * word);
+  return word == 8 ? llvm::support::endian::read64be(bytes) : llvm::support::endian::read32be(bytes);
 }
 
 void readArchive(llvm::StringRef path, File& file, Reading& reading) {

@@ -40,9 +40,9 @@ llvm::Error scanArchive(llvm::MemoryBufferRef bytes, Exports& exports) {
   auto archive = llvm::object::Archive::create(bytes);
   if (!archive) return archive.takeError();
   exports.kind = Exports::Kind::Archive;
-  llvm::StringRef names = indexNames(**archive);
-  for (uint32_t left = names.empty() ? 0 : (*archive)->getNumberOfSymbols(); left > 0 && !names.empty();
-       --left) {
+  const ArchiveIndex index(**archive);
+  llvm::StringRef names = index.names;
+  for (size_t left = index.count; left > 0 && !names.empty(); --left) {
     const auto [name, rest] = names.split('\0');
     exports.hashes.push_back(exportHash(name));
     names = rest;

@@ -30,8 +30,16 @@ struct Reading {
 void readObject(llvm::StringRef bytes, Object& object, Reading& reading);
 void readArchive(llvm::StringRef path, File& file, Reading& reading);
 
-/// The names of an archive's index in the GNU layout, each ending in NUL.
-llvm::StringRef indexNames(const llvm::object::Archive& archive);
+/// An archive's index in the GNU layout. LLVM's own view trusts its counts and offsets.
+struct ArchiveIndex {
+  explicit ArchiveIndex(const llvm::object::Archive& archive);
+  uint64_t offsetAt(size_t entry) const;
+
+  llvm::StringRef table;  ///< Empty for another layout.
+  llvm::StringRef names;  ///< Each ends in NUL.
+  size_t word = 4;
+  size_t count = 0;
+};
 
 llvm::Error readElf(Object& object, Reading& reading);
 bool isCoff(llvm::file_magic magic);

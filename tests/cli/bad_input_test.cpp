@@ -31,7 +31,7 @@ class BadInput : public testing::Test {
   /// Overwrites, drops and cuts off bytes of a file, in seeded ways.
   void damage(const std::string& name, const std::string& words) const {
     const char* asked = std::getenv("LINKDOCTOR_DAMAGE_ROUNDS");
-    const int rounds = asked != nullptr ? std::stoi(asked) : 60;
+    const int rounds = asked != nullptr ? std::stoi(asked) : 80;
     const std::string whole = llvm::MemoryBuffer::getFile(sandbox_.pathOf(name)).get()->getBuffer().str();
     for (int seed = 1; seed <= rounds && !HasFailure(); ++seed) {
       std::mt19937 random(seed);
