@@ -8,7 +8,6 @@
 
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
-#include "diagnose/windows_causes.h"
 
 namespace linkdoctor {
 namespace {

@@ -49,9 +49,9 @@ struct Inquiry : Surroundings {
   }
   /// The entry of the rules that supplies a symbol on this link's system, or null.
   const KnownLibrary* supplierOf(NameId name) const {
-    const bool isDecorated = !attempt.plan.isForElf() && !signature(name).isMangled;
-    return knowledge.supplierOf(isDecorated ? signature(name).base : text(name).str(),
-                                !attempt.plan.isForElf());
+    if (attempt.plan.isForElf()) return knowledge.supplierOf(text(name));
+    const Signature parts = signature(name);
+    return knowledge.supplierOf(parts.isMangled ? text(name) : parts.base, /*isForWindows=*/true);
   }
   std::string absolute(llvm::StringRef path) const { return tidyPath(pathIn(attempt.plan.directory, path)); }
   /// Relative to the step's folder if it lies below that.

@@ -137,10 +137,9 @@ class ArgumentReader {
     const Word flag = std::exchange(awaiting_, std::nullopt).value_or(Word());
     const std::string spelling = flag.spelling + " " + word.spelling;
     if (command_.tool == Tool::Nvcc && flag.text == "-Xlinker") return readList(word.text, spelling, depth);
-    if (flag.text == "--options-file" || flag.text == "-optf") {
-      if (isResponseFile(word.text)) command_.words.resize(command_.words.size() - 2);
-      if (isResponseFile(word.text))
-        return readResponseFile({.text = "@" + word.text, .spelling = spelling}, false, depth);
+    if ((flag.text == "--options-file" || flag.text == "-optf") && isResponseFile(word.text)) {
+      command_.words.resize(command_.words.size() - 2);
+      return readResponseFile({.text = "@" + word.text, .spelling = spelling}, false, depth);
     }
     if (flag.text == "-Xlinker") {
       ++list_;

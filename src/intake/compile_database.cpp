@@ -29,8 +29,7 @@ void addEntry(const nlohmann::json& entry, const std::string& path, ScriptSettin
   else
     commands.front().words = splitLiteralWords(text);
   FoundSteps found = findSteps(std::move(commands), setting);
-  const Location source{tidyPath(
-      pathIn(setting.directory, setting.pathMap.apply(entry.value("file", ""), setting.isForWindows)))};
+  const Location source{setting.absolute(entry.value("file", ""))};
   for (CompileStep& step : found.compilations)
     database.compilations.push_back({std::move(step.command), source});
   for (LinkStep& step : found.links) {

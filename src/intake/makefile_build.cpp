@@ -18,9 +18,7 @@ void addRules(llvm::StringRef makefile, const std::string& target, const ScriptS
               Products& products) {
   const auto absolute = [&](llvm::StringRef spelling) {
     const std::vector<Word> words = splitLiteralWords(spelling);
-    return words.size() == 1
-               ? tidyPath(pathIn(setting.directory, setting.pathMap.apply(words.front().text, false)))
-               : "";
+    return words.size() == 1 ? setting.absolute(words.front().text) : "";
   };
   for (llvm::StringRef line : llvm::split(makefile, '\n')) {
     line = line.rtrim();
@@ -29,12 +27,14 @@ void addRules(llvm::StringRef makefile, const std::string& target, const ScriptS
       continue;
     const auto [output, input] =
         line.ends_with(":") ? std::pair(line.drop_back(), llvm::StringRef()) : line.split(": ");
-    if (output.size() == line.size() || output.contains(".dir/build") || absolute(output).empty()) continue;
+    if (output.size() == line.size() || output.contains(".dir/build")) continue;
     Recipe recipe{.outputs = {absolute(output)}, .target = target};
+    if (recipe.outputs.front().empty()) continue;
     // CMake rewrites its own files at each run, which remakes an output without changing its symbols.
     const bool isCMakes = input.ends_with(".make") || input.ends_with("link.txt") || input.ends_with(".ts") ||
                           input.ends_with(".rsp");
-    if (!input.empty() && !isCMakes && !absolute(input).empty()) recipe.inputs.push_back(absolute(input));
+    if (std::string path = isCMakes ? "" : absolute(input); !path.empty())
+      recipe.inputs.push_back(std::move(path));
     products.add(std::move(recipe));
   }
 }

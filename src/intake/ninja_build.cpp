@@ -48,9 +48,7 @@ llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting)
   if (auto error = evaluate(edge, "rspfile", forWindows).moveInto(responseFile)) return error;
   if (auto error = evaluate(edge, "rspfile_content", forWindows).moveInto(setting.responseFile.text))
     return error;
-  if (!responseFile.empty())
-    setting.responseFile.path =
-        tidyPath(pathIn(setting.directory, setting.pathMap.apply(responseFile, forWindows)));
+  if (!responseFile.empty()) setting.responseFile.path = setting.absolute(responseFile);
   auto commands = parseScript(command, forWindows);
   if (!commands) {
     // A custom command may use syntax beyond this reader; only one that could be a link matters.
@@ -74,9 +72,7 @@ llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting)
 }
 
 Recipe recipeOf(const NinjaEdge& edge, const ScriptSetting& setting) {
-  const auto absolute = [&](const std::string& path) {
-    return tidyPath(pathIn(setting.directory, setting.pathMap.apply(path, setting.isForWindows)));
-  };
+  const auto absolute = [&](const std::string& path) { return setting.absolute(path); };
   Recipe recipe{
       .target = targetOf(*edge.rule),
       .mayBeOlder = !llvm::expectedToOptional(evaluate(edge, "restat", false)).value_or("").empty()};
@@ -110,9 +106,7 @@ void addMentionedFolders(llvm::StringRef flags, const ScriptSetting& setting, Pr
                         text.consume_front("-isystem") || text.consume_front("-imsvc") ||
                         text.consume_front("-external:I");
     const bool isWanted = std::exchange(isFolder, isFlag && text.empty()) || (isFlag && !text.empty());
-    const std::string folder =
-        isWanted ? tidyPath(pathIn(setting.directory, setting.pathMap.apply(text, setting.isForWindows)))
-                 : "";
+    const std::string folder = isWanted ? setting.absolute(text) : "";
     if (isWanted && products.mentionedFolders.size() < 500 &&
         !llvm::is_contained(products.mentionedFolders, folder))
       products.mentionedFolders.push_back(folder);

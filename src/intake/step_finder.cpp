@@ -34,7 +34,6 @@ class StepFinder {
       for (unsigned i = 0; i < command.subshellsClosed && shells_.size() > 1; ++i) shells_.pop_back();
       for (unsigned i = 0; i < command.subshellsOpened; ++i) shells_.push_back(shells_.back());
       if (depth == 0) line_ = command.line;
-      if (!command.directory.empty()) shells_.back().directory = command.directory;
       for (Word& word : command.words) substitute(word);
       visit(llvm::ArrayRef(command.words).drop_while(isKeyword), depth);
     }
@@ -194,6 +193,10 @@ class StepFinder {
 };
 
 }  // namespace
+
+std::string ScriptSetting::absolute(llvm::StringRef path) const {
+  return tidyPath(pathIn(directory, pathMap.apply(path, isForWindows)));
+}
 
 FoundSteps findSteps(std::vector<SimpleCommand> commands, const ScriptSetting& setting) {
   StepFinder finder(setting);

@@ -16,6 +16,9 @@ struct ScriptSetting {
   bool isForWindows = false;
   std::vector<std::string> distrustedFolders;
   TransientFile responseFile;
+
+  /// A path of the script's, as this machine has it.
+  std::string absolute(llvm::StringRef path) const;
 };
 
 /// A step's location holds its line and no file.

@@ -26,7 +26,6 @@ struct SimpleCommand {
   unsigned line = 1;
   unsigned subshellsOpened = 0;  ///< Before it.
   unsigned subshellsClosed = 0;  ///< Before it, and before those are opened.
-  std::string directory;         ///< Where it runs, if a log says so.
 };
 
 /// Splits POSIX shell text into its commands, without comments and redirections. Nothing is run.

@@ -42,11 +42,9 @@ void useOtherCopy(Outcome& outcome, const Inquiry& inquiry, const Participant& l
        SearchArea(inquiry).filesNamed([&](llvm::StringRef file) { return file == name; })) {
     if (outcome.mended) return;
     Edit edit(inquiry.attempt);
-    if (library.indirect || !library.input->arguments.isUsers())
-      edit.insert(0, edit.forLinker({"-rpath", folderOf(path)}));
-    else
-      edit.replace(library.input->arguments, edit.typed(inquiry.brief(path)))
-          .insert(0, edit.forLinker({"-rpath", folderOf(path)}));
+    if (!library.indirect && library.input->arguments.isUsers())
+      edit.replace(library.input->arguments, edit.typed(inquiry.brief(path)));
+    edit.insert(0, edit.forLinker({"-rpath", folderOf(path)}));
     AttemptPtr next = inquiry.replay(edit);
     if (resolvedIn(*next, namesOf(symbols)).size() < symbols.size() || !isNoWorse(*next, inquiry.attempt))
       continue;

@@ -2,7 +2,7 @@
 
 #include "diagnose/lookalikes.h"
 #include "diagnose/phrases.h"
-#include "diagnose/windows_causes.h"
+#include "diagnose/rules.h"
 
 namespace linkdoctor {
 namespace {

@@ -1,14 +1,15 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/phrases.h"
+#include "diagnose/rules.h"
 #include "diagnose/supply.h"
-#include "diagnose/windows_causes.h"
 
 namespace linkdoctor {
 namespace {
 
 /// Two libraries that exclude each other, and are both asked for.
 std::optional<std::pair<const Input*, const Input*>> rivalsIn(const Inquiry& inquiry) {
+  if (!isMicrosoft(inquiry.attempt.plan.linker.kind)) return std::nullopt;
   std::vector<const Input*> inputs;
   for (const Input& input : inquiry.attempt.line.inputs) inputs.push_back(&input);
   for (const auto& input : inquiry.resolution().indirectInputs) inputs.push_back(input.get());
@@ -16,9 +17,7 @@ std::optional<std::pair<const Input*, const Input*>> rivalsIn(const Inquiry& inq
     return !llvm::is_contained(inquiry.knowledge.rivalRuntimes,
                                llvm::StringRef(fileName(input->path)).lower());
   });
-  return inputs.size() > 1 && isMicrosoft(inquiry.attempt.plan.linker.kind)
-             ? std::optional(std::pair(inputs[0], inputs[1]))
-             : std::nullopt;
+  return inputs.size() > 1 ? std::optional(std::pair(inputs[0], inputs[1])) : std::nullopt;
 }
 
 Finding& explainRivals(Outcome& outcome, const Inquiry& inquiry, llvm::StringRef rule,

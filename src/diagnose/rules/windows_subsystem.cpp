@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/phrases.h"
-#include "diagnose/windows_causes.h"
+#include "diagnose/rules.h"
 
 namespace linkdoctor {
 namespace {
