@@ -99,21 +99,14 @@ Outcome neededNotFound(const Inquiry& inquiry) {
 Outcome neededNotFoundBeforeBuilding(const Inquiry& inquiry) {
   const Attempt& attempt = inquiry.attempt;
   if (attempt.line.due.empty() || !attempt.line.absent.empty() || inquiry.products == nullptr) return {};
-  // The objects that are yet to be compiled will use the libraries that their target names.
-  Plan plan = attempt.plan;
-  bool dropsAny = false;
-  for (const Participant& file : attempt.resolution.files)
-    dropsAny |= file.isShared() && !file.kept && file.input->arguments.isUsers();
-  if (!dropsAny && attempt.resolution.absentDependencies.empty()) return {};
-  for (PlanItem& item : plan.items) item.state.asNeeded &= !item.arguments.isUsers();
-  const AttemptPtr used = inquiry.replayer.replay(attempt.command, std::move(plan));
+
   const auto isMade = [&](const AbsentDependency& absent) {
     return llvm::any_of(inquiry.products->all(),
                         [&](llvm::StringRef path) { return path.ends_with("/" + absent.name); });
   };
-  if (llvm::any_of(used->resolution.absentDependencies, isMade)) return {};
-  Inquiry early{inquiry, *used, {}, inquiry.explained};
-  for (const Unresolved& symbol : used->resolution.unresolved) early.open.push_back(&symbol);
+  if (llvm::any_of(attempt.resolution.absentDependencies, isMade)) return {};
+  Inquiry early{inquiry, attempt, {}, inquiry.explained};
+  for (const Unresolved& symbol : attempt.resolution.unresolved) early.open.push_back(&symbol);
   Outcome outcome{.findings = neededNotFound(early).findings};
   for (Finding& finding : outcome.findings)
     finding.notes.push_back(message(
