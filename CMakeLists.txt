@@ -3,6 +3,8 @@ cmake_minimum_required(VERSION 3.20)
 project(linkdoctor VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LINKDOCTOR_WERROR "Treat compiler warnings as errors" OFF)
+option(LINKDOCTOR_STATIC "Link the program statically, if the system has the archives" ON)
+set(LINKDOCTOR_SANITIZERS "" CACHE STRING "What to give -fsanitize=, such as address,undefined")
 option(LINKDOCTOR_TESTS "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -35,6 +37,7 @@ linkdoctor_precompile(linkdoctor_core)
 
 add_executable(linkdoctor src/main.cpp)
 target_link_libraries(linkdoctor PRIVATE linkdoctor_core)
+linkdoctor_link_statically(linkdoctor)
 
 include(cmake/Packaging.cmake)
 

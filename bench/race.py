@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LINKERS = {"lld": Path("/usr/lib/llvm-22/bin"), "mold": ROOT / ".tools/mold/bin"}
+SILENCE = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 
 
 @dataclass
@@ -37,14 +38,14 @@ JOBS = {
 
 def measure(commands: list[list[str]], folder: Path, status: int = 0) -> tuple[float, float]:
     """The seconds that the commands take in turn, and their peak memory in MB."""
+    os.chdir(folder)
     start = time.perf_counter()
     peak = 0
     for command in commands:
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as child:
-            _, ended, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(ended)
-        if child.returncode != status:
-            raise SystemExit(f"{command[0]} exits with {child.returncode} in {folder}")
+        child = os.posix_spawnp(command[0], command, os.environb, file_actions=SILENCE)
+        _, ended, usage = os.wait4(child, 0)
+        if os.waitstatus_to_exitcode(ended) != status:
+            raise SystemExit(f"{command[0]} exits with {os.waitstatus_to_exitcode(ended)} in {folder}")
         peak = max(peak, usage.ru_maxrss)
     return time.perf_counter() - start, peak / 1024
 

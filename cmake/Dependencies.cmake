@@ -10,7 +10,7 @@ endif()
 
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 2.1 CONFIG REQUIRED)
-find_package(nlohmann_json 3.10 CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 # Debian puts libc++'s cxxabi.h beside LLVM's headers, where it would hide the compiler's own.

@@ -1,9 +1,29 @@
+#include <cstdlib>
+
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "linkdoctor/cli/program.h"
+#include "linkdoctor/host/memory.h"
 #include "linkdoctor/report/report.h"
 
+namespace {
+
+/// For the failures that cannot travel as values.
+[[noreturn]] void giveUp(const char* what, const char* detail) {
+  llvm::errs() << "linkdoctor: error: " << what << detail << '\n';
+  std::_Exit(2);
+}
+
+}  // namespace
+
 int main(int argc, char** argv, char** variables) {
+  linkdoctor::tuneAllocator();
+  llvm::install_out_of_memory_new_handler();
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { giveUp("out of memory", ""); });
+  llvm::install_fatal_error_handler([](void*, const char* why, bool) {
+    giveUp("LLVM cannot go on: ", linkdoctor::printable(why).c_str());
+  });
   const linkdoctor::Environment environment = linkdoctor::environmentFrom(variables);
   llvm::raw_fd_ostream& out = llvm::outs();
   llvm::raw_fd_ostream& errors = llvm::errs();
@@ -17,8 +37,6 @@ int main(int argc, char** argv, char** variables) {
            << linkdoctor::printable(status ? "cannot write the output: " + out.error().message()
                                            : llvm::toString(status.takeError()))
            << '\n';
-  // A stream that still has an error when it is destroyed ends the process with a status of its own.
-  out.clear_error();
-  errors.clear_error();
-  return succeeded ? *status : 2;
+  // Destructors would only take time, and a stream with an error would choose a status of its own.
+  std::_Exit(succeeded ? *status : 2);
 }

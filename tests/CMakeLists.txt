@@ -10,11 +10,23 @@ target_link_libraries(oracle PUBLIC linkdoctor_core LLVMObjectYAML)
 add_executable(linkdoctor_oracle oracle/main.cpp)
 target_link_libraries(linkdoctor_oracle PRIVATE oracle CLI11::CLI11)
 
+# The suite runs the fuzzers' seeds; with the sanitizers, linkdoctor_fuzzer goes on from them.
+add_library(fuzz_targets STATIC fuzz/targets.cpp fuzz/main.cpp)
+target_include_directories(fuzz_targets PRIVATE . ../src)
+target_link_libraries(fuzz_targets PUBLIC linkdoctor_core)
+if(LINKDOCTOR_SANITIZERS MATCHES fuzzer)
+  add_executable(linkdoctor_fuzzer fuzz/main.cpp)
+  target_include_directories(linkdoctor_fuzzer PRIVATE .)
+  target_link_libraries(linkdoctor_fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(linkdoctor_tests sandbox.cpp ${test_sources})
-target_link_libraries(linkdoctor_tests PRIVATE oracle GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(linkdoctor_tests PRIVATE
+  oracle fuzz_targets GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(linkdoctor_tests PRIVATE
-  LINKDOCTOR_PROGRAM="$<TARGET_FILE:linkdoctor>" LINKDOCTOR_SOURCE="${PROJECT_SOURCE_DIR}")
+  LINKDOCTOR_PROGRAM="$<TARGET_FILE:linkdoctor>" LINKDOCTOR_SOURCE="${PROJECT_SOURCE_DIR}"
+  LINKDOCTOR_IS_SANITIZED=$<BOOL:${LINKDOCTOR_SANITIZERS}>)
 # Optimising the tests' own code takes far longer than running it.
 target_compile_options(linkdoctor_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 linkdoctor_precompile(linkdoctor_tests <gmock/gmock.h> <nlohmann/json.hpp>)

@@ -26,16 +26,11 @@ ShellResult Sandbox::run(const std::string& script) const {
   for (const char* name : {"LD_LIBRARY_PATH", "LIBRARY_PATH", "LD_RUN_PATH", "NO_COLOR"})
     environment.erase(name);
   const std::string log = root_.path() + "/errors";
-  // runProgram takes the statuses 126 and 127 for a failure to start, so the status travels in a file.
-  const Completion done = llvm::cantFail(
-      runProgram({{"/bin/bash", "-c", R"(/bin/bash -c "$1" 2>"$0"; echo $? >"$0.status")", log, script},
-                  path_,
-                  environment}));
-  int status = -1;
-  std::ifstream(log + ".status") >> status;
+  const Completion done = llvm::cantFail(runProgram(
+      {{"/bin/bash", "-c", R"(/bin/bash -c "$1" 2>"$0"; exit $?)", log, script}, path_, environment}));
   std::ostringstream errors;
   errors << std::ifstream(log).rdbuf();
-  return {status, done.output, errors.str()};
+  return {done.status, done.output, errors.str()};
 }
 
 std::string Sandbox::mustRun(const std::string& script) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <llvm/Object/ELF.h>
 
 #include "linkdoctor/binary/object.h"
@@ -105,35 +107,39 @@ llvm::Error visitElf(llvm::StringRef bytes, Visit visit) {
 
 /// All that a symbol table entry says but its name and group.
 template <typename Elf>
-Symbol symbolAt(const ElfView<Elf>& view, const ElfSymbols<Elf>& table, size_t index) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE Symbol symbolAt(const ElfView<Elf>& view, const ElfSymbols<Elf>& table,
+                                             size_t index) {
   namespace elf = llvm::ELF;
+  // Tables, since symbols come in no order that a branch could predict.
+  static constexpr auto kTypes = [] {
+    std::array<Symbol::Type, 16> types{};
+    types[elf::STT_FUNC] = types[elf::STT_GNU_IFUNC] = Symbol::Type::Function;
+    types[elf::STT_OBJECT] = types[elf::STT_COMMON] = Symbol::Type::Data;
+    types[elf::STT_TLS] = Symbol::Type::ThreadLocal;
+    return types;
+  }();
+  static constexpr auto kVisibilities = [] {
+    std::array<Symbol::Visibility, 4> visibilities{};
+    visibilities[elf::STV_INTERNAL] = visibilities[elf::STV_HIDDEN] = Symbol::Visibility::Hidden;
+    visibilities[elf::STV_PROTECTED] = Symbol::Visibility::Protected;
+    return visibilities;
+  }();
   const auto& entry = table.entries[index];
-  Symbol symbol{.kind = Symbol::Kind::Defined,
-                .weak = entry.getBinding() == elf::STB_WEAK,
-                .unique = entry.getBinding() == elf::STB_GNU_UNIQUE};
   const uint32_t section = table.sectionOf(index);
-  if (entry.st_shndx == elf::SHN_UNDEF)
-    symbol.kind = Symbol::Kind::Undefined;
-  else if (entry.st_shndx == elf::SHN_ABS)
-    symbol.kind = Symbol::Kind::Absolute;
-  else if (section == 0)
-    symbol.kind = Symbol::Kind::Common;  // Machines have further kinds of it.
-  switch (entry.getType()) {
-    case elf::STT_FUNC:
-    case elf::STT_GNU_IFUNC: symbol.type = Symbol::Type::Function; break;
-    case elf::STT_OBJECT:
-    case elf::STT_COMMON: symbol.type = Symbol::Type::Data; break;
-    case elf::STT_TLS: symbol.type = Symbol::Type::ThreadLocal; break;
-    default: break;
-  }
-  if (entry.getVisibility() == elf::STV_PROTECTED)
-    symbol.visibility = Symbol::Visibility::Protected;
-  else if (entry.getVisibility() != elf::STV_DEFAULT)
-    symbol.visibility = Symbol::Visibility::Hidden;
-  if (symbol.type != Symbol::Type::Function && section != 0 && section < view.sections.size()) {
-    symbol.writable = (view.sections[section].sh_flags & elf::SHF_WRITE) != 0;
-    symbol.zeroFilled = view.sections[section].sh_type == elf::SHT_NOBITS;
-  }
+  Symbol::Kind kind = section != 0 ? Symbol::Kind::Defined : Symbol::Kind::Undefined;
+  // Machines have further kinds of common symbols.
+  if (entry.st_shndx >= elf::SHN_LORESERVE && section == 0)
+    kind = entry.st_shndx == elf::SHN_ABS ? Symbol::Kind::Absolute : Symbol::Kind::Common;
+  const Symbol::Type type = kTypes[entry.getType()];
+  const bool isVariable = type != Symbol::Type::Function && section != 0 && section < view.sections.size();
+  Symbol symbol;
+  symbol.kind = kind;
+  symbol.type = type;
+  symbol.visibility = kVisibilities[entry.getVisibility()];
+  symbol.weak = entry.getBinding() == elf::STB_WEAK;
+  symbol.unique = entry.getBinding() == elf::STB_GNU_UNIQUE;
+  symbol.writable = isVariable && (view.sections[section].sh_flags & elf::SHF_WRITE) != 0;
+  symbol.zeroFilled = isVariable && view.sections[section].sh_type == elf::SHT_NOBITS;
   return symbol;
 }
 

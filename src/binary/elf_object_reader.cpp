@@ -35,7 +35,11 @@ template <typename Elf>
 class RelocatableReader {
  public:
   RelocatableReader(const ElfView<Elf>& view, Object& object, Reading& reading)
-      : view_(view), object_(object), reading_(reading), groupOf_(view.sections.size()) {}
+      : view_(view),
+        object_(object),
+        reading_(reading),
+        kinds_(relocationKinds(object.target.machine, Elf::Is64Bits)),
+        groupOf_(view.sections.size()) {}
 
   llvm::Error read() {
     object_.format = Object::Format::Relocatable;
@@ -48,10 +52,11 @@ class RelocatableReader {
     }
     if (auto error = table_.read(view_, symbolTable)) return error;
     object_.symbols.resize(table_.entries.size() - table_.firstGlobal);
-    uses_.resize(object_.symbols.size());
+    uses_.resize(table_.entries.size() + 1);
 
     for (const Header& section : view_.sections)
       if (auto error = readSection(section)) return error;
+    noteLocalUses();
     readSymbols();
     object_.warnedSymbols.resize(warned_.size());
     for (auto&& [name, id] : llvm::zip(warned_, object_.warnedSymbols)) reading_.batch.add(name, id);
@@ -62,8 +67,8 @@ class RelocatableReader {
 
  private:
   using Header = typename Elf::Shdr;
-  static constexpr uint8_t kSurelyUsed = 1;
-  static constexpr uint8_t kUsedDirectly = 2;
+  static constexpr uint8_t kSurelyUsed = 0x80;
+  static constexpr auto kUsedDirectly = static_cast<uint8_t>(RelocationKind::Direct);
 
   const char* nameOf(const Header& section) const {
     return section.sh_name < sectionNames_.size() ? sectionNames_.data() + section.sh_name : "";
@@ -118,38 +123,36 @@ class RelocatableReader {
     const llvm::StringRef name = (flags & (elf::SHF_EXECINSTR | elf::SHF_GROUP)) == 0 ? nameOf(target) : "";
     const bool isUnwind = name == ".eh_frame" || name.starts_with(".gcc_except_table");
     const uint8_t use = (flags & elf::SHF_GROUP) == 0 && !isUnwind ? kSurelyUsed : 0;
-    uint32_t lastType = 0;
-    RelocationKind kind = RelocationKind::Flexible;
-    return forEachRelocation(view_, section, [&](uint64_t, uint32_t symbol, uint32_t type) {
-      if (type != lastType) kind = kindOf(lastType = type);
-      const bool isDirect = kind == RelocationKind::Direct;
-      if (!isDirect && (!isWritable || kind != RelocationKind::Pointer))
-        object_.rigidRelocations |= static_cast<uint8_t>(kind);
-      if (const size_t global = symbol - table_.firstGlobal; global < uses_.size())
-        uses_[global] |= use | (isDirect ? kUsedDirectly : 0);
-      else if (use != 0 && !signatures_.empty() && symbol < table_.firstGlobal)
-        noteLocalUse(table_.sectionOf(symbol));
-    });
+    uint8_t seen = 0;
+    llvm::Error error = forEachRelocation(view_, section,
+                                          [&seen, use, &kinds = kinds_, uses = uses_.data(),
+                                           spare = uses_.size() - 1](uint64_t, size_t symbol, uint32_t type) {
+                                            const auto kind = static_cast<uint8_t>(kinds[type]);
+                                            seen |= kind;
+                                            uses[std::min(symbol, spare)] |= use | kind;
+                                          });
+    object_.rigidRelocations |=
+        seen & ~kUsedDirectly & ~(isWritable ? static_cast<uint8_t>(RelocationKind::Pointer) : 0);
+    return error;
   }
 
-  void noteLocalUse(uint32_t section) {
-    const uint32_t group = section < groupOf_.size() ? groupOf_[section] : 0;
-    std::vector<uint32_t>& groups = object_.groupsUsedFromOutside;
-    if (group != 0 && (groups.empty() || groups.back() != group)) groups.push_back(group);
-  }
-
-  RelocationKind kindOf(uint32_t type) const {
-    return relocationKind(object_.target.machine, Elf::Is64Bits, type);
+  void noteLocalUses() {
+    for (size_t index = 0; index < table_.firstGlobal; ++index) {
+      const uint32_t section = (uses_[index] & kSurelyUsed) != 0 ? table_.sectionOf(index) : 0;
+      if (section < groupOf_.size() && groupOf_[section] != 0)
+        object_.groupsUsedFromOutside.push_back(groupOf_[section]);
+    }
   }
 
   void readSymbols() {
     for (size_t global = 0; global < object_.symbols.size(); ++global) {
       const size_t index = table_.firstGlobal + global;
-      Symbol& symbol = object_.symbols[global] = symbolAt(view_, table_, index);
+      Symbol read = symbolAt(view_, table_, index);
       if (const uint32_t section = table_.sectionOf(index); section < groupOf_.size())
-        symbol.group = groupOf_[section];
-      symbol.surelyUsed = (uses_[global] & kSurelyUsed) != 0;
-      if ((uses_[global] & kUsedDirectly) != 0) object_.directUses.push_back(global);
+        read.group = groupOf_[section];
+      read.surelyUsed = (uses_[index] & kSurelyUsed) != 0;
+      Symbol& symbol = object_.symbols[global] = read;
+      if ((uses_[index] & kUsedDirectly) != 0) object_.directUses.push_back(global);
       const size_t madeUp = reading_.strings.getBytesAllocated();
       reading_.name(symbol, table_.nameOf(index));
       object_.hasVersions |= reading_.strings.getBytesAllocated() != madeUp;
@@ -169,11 +172,12 @@ class RelocatableReader {
   const ElfView<Elf>& view_;
   Object& object_;
   Reading& reading_;
+  const RelocationKinds& kinds_;
   ElfSymbols<Elf> table_;
   llvm::StringRef sectionNames_;
   std::vector<uint32_t> groupOf_;
   std::vector<uint32_t> signatures_;
-  std::vector<uint8_t> uses_;
+  std::vector<uint8_t> uses_;  ///< For each symbol, and one more for those that do not exist.
   std::vector<llvm::StringRef> warned_;
   std::vector<llvm::StringRef> ltoTables_;
 };

@@ -5,6 +5,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 
+#include "binary/archive_index.h"
 #include "binary/elf_file.h"
 #include "binary/readers.h"
 

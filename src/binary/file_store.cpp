@@ -7,6 +7,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "binary/readers.h"
+#include "linkdoctor/host/memory.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/host/windows_paths.h"
@@ -25,19 +26,22 @@ File readFile(llvm::StringRef path, Names& names) {
     return file;
   }
   file.bytes = file.buffers.emplace_back(std::move(*buffer))->getBuffer();
-  Names::Batch batch(names);
-  Reading reading{batch, file.strings};
   if (llvm::identify_magic(file.bytes) == llvm::file_magic::archive) {
-    readArchive(path, file, reading);
+    readArchive(path, file, names);
   } else if (!file.bytes.take_front(4096).contains('\0')) {
     file.kind = File::Kind::Text;
   } else {
     file.kind = File::Kind::Object;
+    Names::Batch batch(names);
+    Reading reading{batch, file.strings.emplace_back()};
     readObject(file.bytes, file.objects.emplace_back(), reading);
+    batch.finish();
+    file.objects.front().listOffers();
   }
-  batch.finish();
-  // Unmapping here runs in parallel and keeps the footprint small; at exit it would do neither.
-  if (file.bytes.size() > kWorthReleasing) file.buffers.front()->dontNeedIfMmap();
+  // This keeps the footprint small, and here it runs in parallel, which at exit it would not.
+  if (file.bytes.size() > kWorthReleasing &&
+      file.buffers.front()->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap && !file.isShared())
+    releasePages(file.bytes);
   return file;
 }
 
@@ -89,11 +93,14 @@ const std::vector<std::string>& FileStore::glob(llvm::StringRef pattern) const {
   return globs_.get(pattern, [&] { return expandGlob("", pattern); });
 }
 
-std::vector<std::string> FileStore::largestFirst(std::vector<std::string> paths) const {
-  llvm::StringSet<> seen;
+std::vector<std::string> FileStore::claimLargestFirst(std::vector<std::string> paths) const {
   std::vector<std::pair<uint64_t, std::string>> bySize;
   for (std::string& path : paths)
-    if (seen.insert(path).second) bySize.emplace_back(statusOf(path).size, std::move(path));
+    if (const Status& status = statusOf(path); status.exists)
+      claims_.get(status.identity, [&] {
+        bySize.emplace_back(status.size, std::move(path));
+        return true;
+      });
   llvm::sort(bySize, std::greater<>());
   paths.clear();
   for (auto& [size, path] : bySize) paths.push_back(std::move(path));

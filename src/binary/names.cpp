@@ -37,7 +37,7 @@ void Names::makeRoom(size_t more) {
     if (slot.name != 0) slots_[slotFor(slot.low, slot.high)] = slot;
 }
 
-NameId Names::insert(uint64_t low, uint32_t high, llvm::StringRef text) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE NameId Names::insert(uint64_t low, uint32_t high, llvm::StringRef text) {
   Slot& slot = slots_[slotFor(low, high)];
   if (slot.name == 0) {
     slot = {low, high, static_cast<NameId>(texts_.size())};

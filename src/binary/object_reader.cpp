@@ -1,3 +1,4 @@
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Support/StringSaver.h>
 
@@ -42,6 +43,23 @@ void Reading::name(Symbol& symbol, llvm::StringRef plain, llvm::StringRef versio
   *std::copy(plain.begin(), plain.end(), text) = '@';
   std::copy(version.begin(), version.end(), text + plain.size() + 1);
   batch.add({text, size}, symbol.versioned);
+}
+
+void Object::listOffers() {
+  llvm::SmallVector<NameId, 512> others;
+  offers.clear();
+  offers.reserve(indexEntries().size());
+  for (const Symbol& symbol : indexEntries()) {
+    if (!symbol.isDefinition()) continue;
+    if (symbol.isPlainStrong())
+      offers.push_back(symbol.key());
+    else
+      others.push_back(symbol.key());
+    if (symbol.versioned != 0) others.push_back(symbol.defaultVersion ? symbol.versioned : symbol.name);
+  }
+  // An index does not tell which are strong.
+  strongOffers = offers.size() + (indexed ? others.size() : 0);
+  llvm::append_range(offers, others);
 }
 
 void readObject(llvm::StringRef bytes, Object& object, Reading& reading) {

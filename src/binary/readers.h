@@ -8,10 +8,6 @@
 
 #include "linkdoctor/binary/file_store.h"
 
-namespace llvm::object {
-class Archive;
-}
-
 namespace linkdoctor {
 
 /// What the readers of one file share.
@@ -28,18 +24,8 @@ struct Reading {
 
 /// Reads an object of any format. One that cannot be used says why.
 void readObject(llvm::StringRef bytes, Object& object, Reading& reading);
-void readArchive(llvm::StringRef path, File& file, Reading& reading);
 
-/// An archive's index in the GNU layout. LLVM's own view trusts its counts and offsets.
-struct ArchiveIndex {
-  explicit ArchiveIndex(const llvm::object::Archive& archive);
-  uint64_t offsetAt(size_t entry) const;
-
-  llvm::StringRef table;  ///< Empty for another layout.
-  llvm::StringRef names;  ///< Each ends in NUL.
-  size_t word = 4;
-  size_t count = 0;
-};
+void readArchive(llvm::StringRef path, File& file, Names& names);
 
 llvm::Error readElf(Object& object, Reading& reading);
 bool isCoff(llvm::file_magic magic);

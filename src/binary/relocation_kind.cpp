@@ -9,7 +9,7 @@ namespace {
 namespace elf = llvm::ELF;
 using enum RelocationKind;
 
-RelocationKind ofX86(uint32_t type, bool is64) {
+constexpr RelocationKind ofX86(uint32_t type, bool is64) {
   switch (type) {
     case elf::R_X86_64_32: return is64 ? Narrow : Pointer;
     case elf::R_X86_64_32S:
@@ -24,7 +24,7 @@ RelocationKind ofX86(uint32_t type, bool is64) {
   }
 }
 
-RelocationKind ofAArch64(uint32_t type) {
+constexpr RelocationKind ofAArch64(uint32_t type) {
   if (type >= elf::R_AARCH64_MOVW_UABS_G0 && type <= elf::R_AARCH64_MOVW_UABS_G3) return Narrow;
   if (type >= elf::R_AARCH64_TLSLE_MOVW_TPREL_G2 && type <= elf::R_AARCH64_TLSLE_LDST64_TPREL_LO12_NC)
     return LocalExec;
@@ -39,7 +39,7 @@ RelocationKind ofAArch64(uint32_t type) {
   }
 }
 
-RelocationKind ofArm(uint32_t type) {
+constexpr RelocationKind ofArm(uint32_t type) {
   switch (type) {
     case elf::R_ARM_MOVW_ABS_NC:
     case elf::R_ARM_MOVT_ABS:
@@ -51,7 +51,7 @@ RelocationKind ofArm(uint32_t type) {
   }
 }
 
-RelocationKind ofRiscV(uint32_t type) {
+constexpr RelocationKind ofRiscV(uint32_t type) {
   switch (type) {
     case elf::R_RISCV_HI20: return Narrow;
     case elf::R_RISCV_PCREL_HI20: return Direct;
@@ -60,16 +60,32 @@ RelocationKind ofRiscV(uint32_t type) {
   }
 }
 
+template <typename Classify>
+constexpr RelocationKinds tableOf(Classify classify) {
+  RelocationKinds table;
+  for (uint32_t type = 0; type < table.byType.size(); ++type) table.byType[type] = classify(type);
+  return table;
+}
+
+constexpr RelocationKinds kX86 = tableOf([](uint32_t type) { return ofX86(type, true); });
+constexpr RelocationKinds kX32 = tableOf([](uint32_t type) { return ofX86(type, false); });
+constexpr RelocationKinds k386 =
+    tableOf([](uint32_t type) { return type == elf::R_386_32 ? Pointer : Flexible; });
+constexpr RelocationKinds kAArch64 = tableOf(ofAArch64);
+constexpr RelocationKinds kArm = tableOf(ofArm);
+constexpr RelocationKinds kRiscV = tableOf(ofRiscV);
+constexpr RelocationKinds kOther;
+
 }  // namespace
 
-RelocationKind relocationKind(uint16_t machine, bool is64, uint32_t type) {
+const RelocationKinds& relocationKinds(uint16_t machine, bool is64) {
   switch (machine) {
-    case elf::EM_X86_64: return ofX86(type, is64);
-    case elf::EM_AARCH64: return ofAArch64(type);
-    case elf::EM_ARM: return ofArm(type);
-    case elf::EM_RISCV: return ofRiscV(type);
-    case elf::EM_386: return type == elf::R_386_32 ? Pointer : Flexible;
-    default: return Flexible;
+    case elf::EM_X86_64: return is64 ? kX86 : kX32;
+    case elf::EM_AARCH64: return kAArch64;
+    case elf::EM_ARM: return kArm;
+    case elf::EM_RISCV: return kRiscV;
+    case elf::EM_386: return k386;
+    default: return kOther;
   }
 }
 

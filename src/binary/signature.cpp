@@ -7,6 +7,7 @@
 #include <llvm/Demangle/Demangle.h>
 
 #include "linkdoctor/binary/names.h"
+#include "linkdoctor/host/demangling.h"
 
 namespace linkdoctor {
 namespace {
@@ -72,7 +73,7 @@ Signature plainSignature(llvm::StringRef name, bool hasUnderscores) {
 std::string demangled(llvm::StringRef name) {
   if (name.consume_front("__imp_")) return "__declspec(dllimport) " + demangled(name);
   const llvm::StringRef plain = withoutVersion(name);
-  return llvm::demangle(plain) + name.substr(plain.size()).str();
+  return demangle(plain) + name.substr(plain.size()).str();
 }
 
 std::string withoutTemplateArguments(llvm::StringRef text) {
@@ -98,11 +99,12 @@ Signature signatureOf(llvm::StringRef name, bool hasUnderscores) {
     imported.isImport = true;
     return imported;
   }
-  if (name.starts_with("?")) return microsoftSignature(name);
+  if (name.starts_with("?") && isFitToDemangle(name)) return microsoftSignature(name);
   const std::string plain =
       withoutVersion(name).drop_front(hasUnderscores && name.starts_with("__Z") ? 1 : 0).str();
   llvm::ItaniumPartialDemangler parts;
-  if (!llvm::StringRef(plain).starts_with("_Z") || parts.partialDemangle(plain.c_str()))
+  if (!llvm::StringRef(plain).starts_with("_Z") || !isFitToDemangle(plain) ||
+      parts.partialDemangle(plain.c_str()))
     return plainSignature(plain, hasUnderscores);
   Signature signature{.full = adopt(parts.finishDemangle(nullptr, nullptr)), .isMangled = true};
   llvm::StringRef subject = signature.full;

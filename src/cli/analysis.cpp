@@ -4,13 +4,16 @@
 #include <map>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 #include "cli/judgement.h"
+#include "linkdoctor/command/option_table.h"
 #include "linkdoctor/diagnose/compile_findings.h"
 #include "linkdoctor/diagnose/log_findings.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/parallel.h"
 #include "linkdoctor/host/wording.h"
+#include "linkdoctor/resolve/read_ahead.h"
 
 namespace linkdoctor {
 namespace {
@@ -36,37 +39,30 @@ llvm::Expected<std::vector<const LinkStep*>> selectSteps(const Build& build, con
   return steps;
 }
 
-/// Asks the drivers and reads the files. The files that commands name outright are read while the
-/// first driver is still answering.
+/// Asks the drivers and reads the files. What does not depend on a driver's answer is done meanwhile.
 std::vector<Plan> prepare(const std::vector<const LinkStep*>& steps, const AnalysisOptions& options,
                           const Workspace& workspace) {
   std::vector<Plan> plans(steps.size());
-  if (steps.empty()) return plans;
-  const PlanSettings settings = planSettings(options, workspace);
-  const auto plan = [&](size_t i) {
-    if (steps[i]->unreadable.empty())
-      plans[i] = makePlan(steps[i]->command, workspace.toolchain, settings);
-    else
-      plans[i] = {.directory = steps[i]->command.directory, .options = {.output = steps[i]->output()}};
+  const auto askDrivers = [&] {
+    const PlanSettings settings = planSettings(options, workspace);
+    inParallel(steps.size(), [&](size_t i) {
+      const LinkStep& step = *steps[i];
+      plans[i] = step.unreadable.empty()
+                     ? makePlan(step.command, workspace.toolchain, settings)
+                     : Plan{.directory = step.command.directory, .options = {.output = step.output()}};
+      std::vector<std::string> likely;
+      addLikelyFiles(plans[i], workspace.store, likely);
+      readAhead(std::move(likely), workspace.store);
+    });
   };
-  std::vector<std::string> named;
-  for (const LinkStep* step : steps)
-    for (const Argument& argument : step->command.arguments)
-      if (argument.role == Argument::Role::Input && !llvm::StringRef(argument.text).starts_with("-"))
-        named.push_back(pathIn(step->command.directory, argument.text));
-  named = workspace.store.largestFirst(std::move(named));
-  inParallel(1 + named.size(),
-             [&](size_t i) { i == 0 ? plan(0) : void(workspace.store.open(named[i - 1])); });
-
-  std::vector<std::vector<std::string>> likely(steps.size());
-  inParallel(steps.size(), [&](size_t i) {
-    if (i > 0) plan(i);
-    likely[i] = likelyInputs(plans[i], workspace.store);
-  });
-  std::vector<std::string> paths;
-  for (std::vector<std::string>& own : likely) llvm::append_range(paths, own);
-  paths = workspace.store.largestFirst(std::move(paths));
-  inParallel(paths.size(), [&](size_t i) { workspace.store.open(paths[i]); });
+  const auto workMeanwhile = [&] {
+    prepareOptionTable();
+    workspace.rules.knowledge();
+    std::vector<std::string> named;
+    for (const LinkStep* step : steps) addNamedFiles(step->command, named);
+    readAhead(std::move(named), workspace.store);
+  };
+  inParallel(2, [&](size_t i) { i == 0 ? askDrivers() : workMeanwhile(); });
   return plans;
 }
 
@@ -101,13 +97,12 @@ llvm::Expected<Report> analyze(const Build& build, const AnalysisOptions& option
     if (options.onJudged) options.onJudged(steps.size());
   });
   Report report = assemble(std::move(judgements));
-  std::vector<Finding> earlier = checkCompilations(build, workspace.knowledge, workspace.toolchain);
+  std::vector<Finding> earlier = checkCompilations(build, workspace.rules.knowledge(), workspace.toolchain);
   if (build.log && build.log->firstError) {
-    Finding first = explainFirstError(*build.log, workspace.knowledge);
+    Finding first = explainFirstError(*build.log, workspace.rules.knowledge());
     // An object that did not compile is not missing for a reason of its own.
     std::erase_if(report.findings, [&](const Finding& finding) {
-      const bool follows =
-          finding.rule == "input-not-found" && llvm::StringRef(finding.message).contains(".o ");
+      const bool follows = llvm::is_contained({".o", ".obj"}, llvm::sys::path::extension(finding.absentFile));
       if (follows) llvm::append_range(first.links, finding.links);
       return follows;
     });
@@ -126,7 +121,7 @@ llvm::Expected<std::vector<AttemptPtr>> replaySteps(const Build& build, const An
   std::vector<Plan> plans = prepare(steps, options, workspace);
   const Replayer replayer(
       workspace.toolchain, workspace.store, planSettings(options, workspace),
-      {.isSdkLibrary = [&](llvm::StringRef name) { return workspace.knowledge.isSdkLibrary(name); }});
+      {.isSdkLibrary = [&](llvm::StringRef name) { return workspace.rules.knowledge().isSdkLibrary(name); }});
   std::vector<AttemptPtr> attempts(steps.size());
   inParallel(steps.size(),
              [&](size_t i) { attempts[i] = replayer.replay(steps[i]->command, std::move(plans[i])); });

@@ -39,16 +39,17 @@ class Judge {
         options_(options),
         workspace_(workspace),
         products_(build.products.get()),
-        replayer_(
-            workspace.toolchain, workspace.store, planSettings(options, workspace),
-            {.isDue = [this](const std::string& path) { return isDue(path); },
-             .membersOf =
-                 [this](const std::string& path) {
-                   return products_ != nullptr ? products_->compiledMembersOf(tidyPath(path))
-                                               : std::vector<std::string>();
-                 },
-             .isSdkLibrary =
-                 [&workspace](llvm::StringRef name) { return workspace.knowledge.isSdkLibrary(name); }}) {}
+        replayer_(workspace.toolchain, workspace.store, planSettings(options, workspace),
+                  {.isDue = [this](const std::string& path) { return isDue(path); },
+                   .membersOf =
+                       [this](const std::string& path) {
+                         return products_ != nullptr ? products_->compiledMembersOf(tidyPath(path))
+                                                     : std::vector<std::string>();
+                       },
+                   .isSdkLibrary =
+                       [&workspace](llvm::StringRef name) {
+                         return workspace.rules.knowledge().isSdkLibrary(name);
+                       }}) {}
 
   Judgement run(Plan plan) {
     link_ = {.output = plan.options.output,
@@ -62,13 +63,17 @@ class Judge {
     }
     attempt_ = replayer_.replay(step_.command, std::move(plan));
     // Behind an unknown option, even a word that looks like a file may be its value.
-    const Surroundings surroundings{
-        step_, replayer_, workspace_.knowledge, workspace_.catalog, products_, options_.searchFolders};
+    const Surroundings surroundings{step_,
+                                    replayer_,
+                                    workspace_.rules.knowledge(),
+                                    workspace_.catalog,
+                                    products_,
+                                    options_.searchFolders};
     if (attempt_->plan.unmodelled.empty()) diagnosis_ = diagnose(attempt_, surroundings);
     decide();
     if (options_.verifies && link_.verdict != Verdict::Pending)
       verify();
-    else if (link_.verdict == Verdict::Unknown && attempt_->plan.isComplete)
+    else if (link_.verdict == Verdict::Unknown && obstacleToRealLink(*attempt_, workspace_.toolchain).empty())
       link_.reason += "; --verify settles it";
     if (link_.verdict == Verdict::Unknown || link_.verdict == Verdict::Pending) demoteFindings();
     describeLink();
@@ -250,13 +255,13 @@ class Judge {
 }  // namespace
 
 PlanSettings planSettings(const AnalysisOptions& options, const Workspace& workspace) {
-  return {options.linker, workspace.knowledge.driverLibraries, workspace.knowledge.compilerNamed("nvcc")};
+  return {options.linker, &workspace.rules};
 }
 
 Judgement judge(const LinkStep& step, Plan plan, const Build& build, const AnalysisOptions& options,
                 const Workspace& workspace) {
   Judgement judgement = Judge(step, build, options, workspace).run(std::move(plan));
-  if (step.logged) reconcileWithLog(step, *step.logged, workspace.knowledge, judgement);
+  if (step.logged) reconcileWithLog(step, *step.logged, workspace.rules.knowledge(), judgement);
   return judgement;
 }
 

@@ -18,7 +18,7 @@ bool tellsSameStory(const LoggedLink& logged, const Judgement& judgement) {
   for (const Finding& finding : judgement.findings) {
     const auto isItsSubject = [&](const LoggedError& error) {
       return error.kind == LoggedError::Kind::NotFound &&
-             llvm::StringRef(finding.message).contains(fileName(error.subject));
+             llvm::StringRef(finding.absentFile).contains(fileName(error.subject));
     };
     if (isAbsence(finding) && llvm::none_of(logged.errors, isItsSubject)) return false;
   }

@@ -12,6 +12,7 @@
 #include "cli/request.h"
 #include "cli/settings.h"
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/parallel.h"
 
 namespace linkdoctor {
 namespace {
@@ -139,25 +140,33 @@ llvm::Expected<int> inSession(Request given, Environment environment, llvm::raw_
                               llvm::function_ref<llvm::Expected<int>(const Session&)> work) {
   const std::string folder = realPath(".");
   const Toolchain toolchain(std::move(environment));
-  const IntakeSettings intake{folder, given.pathMap, &toolchain};
-  auto input = given.command.empty() ? readBuild(given.input, intake) : buildOfCommand(given.command, intake);
+  if (given.threads != 0) setThreadCount(given.threads);
+  auto request = withSettings(std::move(given), folder);
+  if (!request) return request.takeError();
+  for (std::string& searched : request->analysis.searchFolders) searched = realPath(searched);
+  auto rules = RuleBook::open(request->ruleFolders);
+  if (!rules) return rules.takeError();
+
+  const IntakeSettings intake{folder, request->pathMap, &toolchain, &*rules};
+  auto input =
+      request->command.empty() ? readBuild(request->input, intake) : buildOfCommand(request->command, intake);
   // The launcher also gets compile commands, about which it has nothing to say.
-  if (!input && given.action == Request::Action::Run) {
+  if (!input && request->action == Request::Action::Run) {
     llvm::consumeError(input.takeError());
     return 0;
   }
   if (!input) return input.takeError();
-  auto request = withSettings(std::move(given), folder);
-  if (!request) return request.takeError();
-  for (std::string& searched : request->analysis.searchFolders) searched = realPath(searched);
-  auto knowledge = loadKnowledge(request->ruleFolders);
-  if (!knowledge) return knowledge.takeError();
-  const Catalog catalog;
-  auto store = std::make_unique<FileStore>();
-  const Workspace workspace{toolchain, *knowledge, catalog, *store};
-  // The process is about to end, and does so faster without freeing each file's tables.
-  llvm::BuryPointer(std::move(store));
-  return work(Session(*request, folder, *input, workspace, out, errors));
+  struct Tables {
+    Build build;
+    RuleBook rules;
+    Catalog catalog;
+    FileStore store;
+  };
+  // The process is about to end, and does so faster without freeing them.
+  auto* tables = new Tables{std::move(*input), std::move(*rules)};
+  llvm::BuryPointer(tables);
+  return work(Session(*request, folder, tables->build,
+                      {toolchain, tables->rules, tables->catalog, tables->store}, out, errors));
 }
 
 int runAndExplain(const Request& request, const Environment& environment, llvm::raw_ostream& errors) {

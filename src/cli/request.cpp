@@ -30,15 +30,17 @@ void addSettingsOptions(CLI::App& app, Request& request) {
   app.add_flag("--no-config", request.ignoresSettings, "Ignore .linkdoctor.json")->excludes(file);
 }
 
-void addInputOptions(CLI::App& app, Request& request, std::string& linker, const char* example) {
+void addInputOptions(CLI::App& app, Request& request, const char* example) {
   app.add_option("INPUT", request.input,
                  "A build folder, a Ninja file, compile_commands.json, a file of commands, a log, or - for "
                  "standard input");
   app.add_option("--target", request.analysis.targets, "Only the steps with this output or target name")
       ->type_name("GLOB")
       ->allow_extra_args(false);
-  app.add_option("--linker", linker, "Judge as this linker would")
-      ->check(CLI::IsMember({"bfd", "gold", "lld", "mold", "lld-link", "link", "mingw"}));
+  app.add_option_function<std::string>(
+         "--linker", [&request](const std::string& name) { request.analysis.linker = linkerNamed(name); },
+         "Judge as this linker would")
+      ->check(CLI::IsMember(linkerNames()));
   app.add_option_function<std::vector<std::string>>(
          "--path-map",
          [&request](const std::vector<std::string>& entries) {
@@ -52,6 +54,9 @@ void addInputOptions(CLI::App& app, Request& request, std::string& linker, const
          "Where a folder of the build's machine is on this one")
       ->type_name("FROM=TO")
       ->allow_extra_args(false);
+  app.add_option("--threads", request.threads, "How many threads work at once; one for each core by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
   addSettingsOptions(app, request);
   app.footer(message("{0}\n\nExample:\n  linkdoctor {1}", kInputFooter, example));
 }
@@ -83,42 +88,58 @@ void addReportOptions(CLI::App& app, Request& request) {
       ->type_name("FILE");
 }
 
-void addCommands(CLI::App& app, Request& request, std::string& linker) {
-  using Action = Request::Action;
-  const auto add = [&](const char* name, Action action, const char* description) -> CLI::App& {
-    return *app.add_subcommand(name, description)->callback([&request, action] { request.action = action; });
-  };
-  CLI::App& analyze = add("analyze", Action::Analyze, "Judge the links of a build, and name the root causes");
-  addInputOptions(analyze, request, linker, "analyze build --fail-on warning --format github");
-  addDiagnosisOptions(analyze, request);
-  addReportOptions(analyze, request);
+void addAnalyzeOptions(CLI::App& app, Request& request) {
+  addInputOptions(app, request, "analyze build --fail-on warning --format github");
+  addDiagnosisOptions(app, request);
+  addReportOptions(app, request);
+}
 
-  CLI::App& fix = add("fix", Action::Fix, "Print the corrected command alone");
-  addInputOptions(fix, request, linker, "fix build --target app");
-  addDiagnosisOptions(fix, request);
-  fix.add_flag("--patch", request.printsPatch, "Print the edit to CMakeLists.txt instead, for git apply");
+void addFixOptions(CLI::App& app, Request& request) {
+  addInputOptions(app, request, "fix build --target app");
+  addDiagnosisOptions(app, request);
+  app.add_flag("--patch", request.printsPatch, "Print the edit to CMakeLists.txt instead, for git apply");
+}
 
-  CLI::App& run = add("run", Action::Run, "Run the command behind --, and explain a link that fails");
-  run.add_flag("--repair", request.repairs, "Apply a safe fix and link again");
-  addSettingsOptions(run, request);
-  run.footer("Example:\n  make CC='linkdoctor run -- gcc'");
+void addRunOptions(CLI::App& app, Request& request) {
+  app.add_flag("--repair", request.repairs, "Apply a safe fix and link again");
+  addSettingsOptions(app, request);
+  app.footer("Example:\n  make CC='linkdoctor run -- gcc'");
+}
 
-  CLI::App& why = add("why", Action::Why, "Say who needs a symbol, member or library, and who defines it");
-  why.add_option("NAME", request.text, "A symbol, mangled or not, an archive's member, or a library")
+void addWhyOptions(CLI::App& app, Request& request) {
+  app.add_option("NAME", request.text, "A symbol, mangled or not, an archive's member, or a library")
       ->required();
-  addInputOptions(why, request, linker, "why libz.a build --target app");
+  addInputOptions(app, request, "why libz.a build --target app");
+}
 
-  CLI::App& graph = add("graph", Action::Graph, "Draw which library needs which");
-  addInputOptions(graph, request, linker, "graph build --target app --format svg >app.svg");
-  graph.add_option("--format", request.format, "The form of the picture; dot by default")
+void addGraphOptions(CLI::App& app, Request& request) {
+  addInputOptions(app, request, "graph build --target app --format svg >app.svg");
+  app.add_option("--format", request.format, "The form of the picture; dot by default")
       ->check(CLI::IsMember({"dot", "mermaid", "svg", "json"}));
-  graph.add_option("--members", request.scope.membersOf, "Draw the members of this archive")
+  app.add_option("--members", request.scope.membersOf, "Draw the members of this archive")
       ->type_name("LIBRARY");
-  graph.add_flag("--all", request.scope.isWhole, "Draw every object and edge, and the driver's own files");
+  app.add_flag("--all", request.scope.isWhole, "Draw every object and edge, and the driver's own files");
+}
 
-  add("explain", Action::Explain, "Print a rule's page, or list the rules")
-      .footer("Example:\n  linkdoctor explain shared-order")
-      ->add_option("RULE", request.text, "A rule's name, as shown in brackets");
+void addExplainOptions(CLI::App& app, Request& request) {
+  app.add_option("RULE", request.text, "A rule's name, as shown in brackets");
+  app.footer("Example:\n  linkdoctor explain shared-order");
+}
+
+/// Only a command that the words name gets its options, since declaring them takes a part of a small run.
+void addCommands(CLI::App& app, Request& request, const std::vector<std::string>& words) {
+  using Action = Request::Action;
+  const auto add = [&](const char* name, Action action, auto addOptions, const char* description) {
+    CLI::App* command =
+        app.add_subcommand(name, description)->callback([&request, action] { request.action = action; });
+    if (llvm::is_contained(words, name)) addOptions(*command, request);
+  };
+  add("analyze", Action::Analyze, addAnalyzeOptions, "Judge the links of a build, and name the root causes");
+  add("fix", Action::Fix, addFixOptions, "Print the corrected command alone");
+  add("run", Action::Run, addRunOptions, "Run the command behind --, and explain a link that fails");
+  add("why", Action::Why, addWhyOptions, "Say who needs a symbol, member or library, and who defines it");
+  add("graph", Action::Graph, addGraphOptions, "Draw which library needs which");
+  add("explain", Action::Explain, addExplainOptions, "Print a rule's page, or list the rules");
 }
 
 }  // namespace
@@ -133,8 +154,7 @@ llvm::Expected<Request> parseRequest(std::vector<std::string> words) {
 
   CLI::App app("Finds out why a link fails, and prints a command that links.", "linkdoctor");
   app.set_version_flag("--version", "linkdoctor " LINKDOCTOR_VERSION);
-  std::string linker;
-  addCommands(app, request, linker);
+  addCommands(app, request, words);
   app.footer(kExamples);
   app.require_subcommand(0, 1);
 
@@ -157,7 +177,6 @@ llvm::Expected<Request> parseRequest(std::vector<std::string> words) {
   if (hasCommand && request.action == Request::Action::Explain) return failure("explain takes no command");
   if (hasCommand && (request.command.empty() || !request.input.empty()))
     return failure("give either an input, or a command behind --");
-  request.analysis.linker = linkerNamed(linker);
   return request;
 }
 

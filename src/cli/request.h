@@ -8,7 +8,7 @@
 #include <llvm/Support/Error.h>
 
 #include "linkdoctor/cli/analysis.h"
-#include "linkdoctor/graph/library_graph.h"
+#include "linkdoctor/report/library_graph.h"
 
 namespace linkdoctor {
 
@@ -28,6 +28,7 @@ struct Request {
   std::vector<std::string> command;  ///< The words behind `--`.
   AnalysisOptions analysis;
   PathMap pathMap;
+  unsigned threads = 0;  ///< 0 for one a core.
   std::vector<std::string> ruleFolders;
   std::string format;  ///< Empty for the default.
   bool showsNotes = false;

@@ -17,13 +17,6 @@ namespace {
 
 constexpr int kVersion = 1;
 
-/// The nearest folder from `folder` up to `top` that holds `name`.
-std::optional<std::string> findUpwards(std::string folder, llvm::StringRef name, llvm::StringRef top) {
-  for (; isInside(folder, top); folder = folderOf(folder))
-    if (llvm::sys::fs::exists(pathIn(folder, name))) return folder;
-  return std::nullopt;
-}
-
 Suppression readSuppression(JsonReader& entry) {
   Suppression suppression{entry.text("rule"), entry.text("target"), entry.text("symbol")};
   entry.text("reason");
@@ -80,9 +73,7 @@ std::string describe(const Suppression& suppression) {
 
 }  // namespace
 
-std::string projectRoot(const std::string& folder) {
-  return findUpwards(folder, ".git", "/").value_or(folder);
-}
+std::string projectRoot(const std::string& folder) { return findUpwards(folder, ".git").value_or(folder); }
 
 llvm::Expected<Request> withSettings(Request request, const std::string& folder) {
   constexpr const char* kName = ".linkdoctor.json";

@@ -49,6 +49,10 @@ std::string windowsQuote(llvm::StringRef word) {
   return quoted.append(backslashes, '\\') + "\"";
 }
 
+std::string quoteFor(const Command& command, llvm::StringRef word) {
+  return command.isForWindows ? windowsQuote(word) : shellQuote(word);
+}
+
 std::vector<std::string> wordsOf(const Command& command, const Argument& argument) {
   using Role = Argument::Role;
   if (fitsInList(command, argument)) return {"-Wl," + argument.text};
@@ -63,8 +67,8 @@ std::vector<std::string> wordsOf(const Command& command, const Argument& argumen
 
 std::string renderArgument(const Command& command, const Argument& argument) {
   if (!argument.spelling.empty()) return argument.spelling;
-  return llvm::join(
-      llvm::map_range(wordsOf(command, argument), command.isForWindows ? windowsQuote : shellQuote), " ");
+  const auto quote = [&](llvm::StringRef word) { return quoteFor(command, word); };
+  return llvm::join(llvm::map_range(wordsOf(command, argument), quote), " ");
 }
 
 std::string renderCommand(const Command& command) {
@@ -79,7 +83,7 @@ std::string renderCommand(const Command& command) {
       std::string word = "-Wl";
       for (; at < arguments.size() && arguments[at].list == list && fitsInList(command, arguments[at]); ++at)
         word += "," + arguments[at].text;
-      line += command.isForWindows ? windowsQuote(word) : shellQuote(word);
+      line += quoteFor(command, word);
     } else {
       line += renderArgument(command, arguments[at++]);
     }

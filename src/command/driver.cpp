@@ -1,12 +1,11 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "command/linker_line.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/words.h"
 
 namespace linkdoctor {
 namespace {
@@ -45,7 +44,8 @@ Question questionFor(const Command& command, const std::string& driver, const Pl
   std::vector<std::string> flags;
   for (const auto& [index, argument] : llvm::enumerate(command.arguments)) {
     const llvm::StringRef text = argument.text;
-    if (argument.role == Role::Input && llvm::is_contained(settings.driverLibraries, text)) {
+    if (argument.role == Role::Input && settings.rules != nullptr &&
+        llvm::is_contained(settings.rules->driverLibraries(), text)) {
       question.words.insert(question.words.end(), {argument.text, kInputsMark.str()});
       question.kept.push_back(index);
       question.runs.emplace_back();
@@ -120,7 +120,7 @@ std::string linkerBehindCollect2(const Command& command, llvm::StringRef answer,
 
 /// Clang spells the marks, and the user's libraries, anew for a Microsoft-style linker.
 std::vector<LinkerWord> fillMarks(const Command& command, const Question& question,
-                                  llvm::ArrayRef<const char*> shown) {
+                                  llvm::ArrayRef<std::string> shown) {
   std::vector<LinkerWord> words;
   words.reserve(command.arguments.size() + shown.size());
   size_t marks = 0;
@@ -176,12 +176,9 @@ std::optional<std::vector<LinkerWord>> expandDriver(const Command& command, cons
   const Toolchain::Answer& answer =
       toolchain.ask(question.words, needsFolder ? command.directory : "", variables);
 
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*, 64> shown;
+  std::vector<std::string> shown;
   for (const llvm::StringRef line : llvm::split(answer.text, '\n'))
-    if (line.starts_with(" ") && line.contains("@linkdoctor") && shown.empty())
-      llvm::cl::TokenizeGNUCommandLine(line, saver, shown);
+    if (line.starts_with(" ") && line.contains("@linkdoctor") && shown.empty()) shown = gnuWords(line);
   if (!answer.succeeded || shown.empty()) {
     explainRefusal(command, answer.text, plan);
     return std::nullopt;

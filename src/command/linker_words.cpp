@@ -5,6 +5,7 @@
 #include "command/linker_line.h"
 #include "command/option_effects.h"
 #include "linkdoctor/command/option_table.h"
+#include "linkdoctor/command/traits.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 
@@ -53,6 +54,7 @@ class WordReader {
 
  private:
   Linker linker() const { return plan_.linker.kind; }
+  const Traits& traits() const { return traitsOf(linker()); }
 
   std::optional<Option> readOption(const LinkerWord& word) {
     const llvm::StringRef text = word.text;
@@ -113,8 +115,7 @@ class WordReader {
     if ((mayAsk ? plan_.linker.accepts(probe) : std::nullopt).value_or(isLikely)) return true;
     const FlagFault fault{FlagFault::Kind::Foreign,  option.text(),   option.name, option.value,
                           option.facts.owners.str(), option.arguments};
-    const bool onlyWarns = llvm::StringRef(option.name).starts_with("z:") && linker() != Linker::Gold &&
-                           linker() != Linker::Mingw;
+    const bool onlyWarns = llvm::StringRef(option.name).starts_with("z:") && traits().onlyWarnsOfKeyword;
     (onlyWarns ? warnings_ : plan_.faults).push_back(fault);
     return false;
   }
@@ -130,11 +131,12 @@ class WordReader {
       plan_.options.endsStatic = effect != "Bdynamic";
       plan_.options.startsStatic |= effect != "Bdynamic" && llvm::none_of(plan_.items, isFile);
     }
-    if (effect == "format" && option.value == "binary" && linker() == Linker::Mold)
-      refuse(option, "mold does not embed files; convert it with `objcopy -I binary -O default`");
-    if (effect == "format" && linker() == Linker::Lld &&
+    if (effect == "format" && option.value == "binary" && !traits().embedsFiles)
+      refuse(option, message("{0} does not embed files; convert it with `objcopy -I binary -O default`",
+                             linkerTitle(linker())));
+    if (effect == "format" && !traits().knowsEveryFormat &&
         !llvm::is_contained({"binary", "elf", "default"}, option.value))
-      refuse(option, "lld knows only the formats binary, elf and default");
+      refuse(option, message("{0} knows only the formats binary, elf and default", linkerTitle(linker())));
     if (effect == "library")
       add(Kind::Library, option.value, option.arguments);
     else if (effect == "script")
@@ -172,13 +174,15 @@ class WordReader {
   }
 
   void open(const Option& option, bool isGroup) {
-    const bool nests = linker() != Linker::Gold && linker() != Linker::Lld;
-    if (!nests &&
+    if (!traits().nestsGroups &&
         llvm::any_of(open_, [&](const Option& outer) { return isGroup || outer.name == option.name; })) {
       refuse(option, message("{0} does not allow one group inside another", linkerTitle(linker())));
       ++surplus_;
       return;
     }
+    if (constexpr size_t kDeepestNesting = 100;
+        open_.size() == kDeepestNesting && std::exchange(plan_.isComplete, false))
+      plan_.unmodelled.push_back(message("its groups nest more than {0} levels deep", kDeepestNesting));
     open_.push_back(option);
     add(isGroup ? Kind::GroupStart : Kind::LibStart, "", option.arguments);
   }
@@ -190,14 +194,14 @@ class WordReader {
     } else if (!open_.empty()) {
       open_.pop_back();
       add(isGroup ? Kind::GroupEnd : Kind::LibEnd, "", option.arguments);
-    } else if (linker() != Linker::Mold) {
+    } else if (!traits().ignoresStrayEnd) {
       refuse(option, "no group is open there");
     }
   }
 
   void finish() {
     for (const Option& option : llvm::reverse(open_)) {
-      if (linker() == Linker::Gold) refuse(option, "it is never closed");
+      if (!traits().closesOpenGroup) refuse(option, "it is never closed");
       add(option.facts.effect == "start-group" ? Kind::GroupEnd : Kind::LibEnd, "", {});
     }
 

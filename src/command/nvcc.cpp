@@ -1,12 +1,11 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "command/linker_line.h"
 #include "linkdoctor/command/compiler_flags.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/words.h"
 
 namespace linkdoctor {
 namespace {
@@ -62,7 +61,9 @@ void addUsersArguments(const Command& command, std::vector<Argument>& host) {
 
 std::optional<std::vector<LinkerWord>> expandNvcc(const Command& command, const Toolchain& toolchain,
                                                   const PlanSettings& settings, Plan& plan) {
-  if (settings.nvcc != nullptr) plan.faults = checkCompilerFlags(command, *settings.nvcc, toolchain, "");
+  if (settings.rules != nullptr)
+    plan.faults =
+        checkCompilerFlags(command, *settings.rules->knowledge().compilerNamed("nvcc"), toolchain, "");
   if (!plan.faults.empty()) return std::nullopt;
   const auto& nvcc = toolchain.locate(command, command.program);
   const Toolchain::Answer* answer =
@@ -77,11 +78,8 @@ std::optional<std::vector<LinkerWord>> expandNvcc(const Command& command, const 
   if (nvcc->isStandIn)
     plan.notes.push_back(message("{0} was asked in place of {1}", nvcc->path, command.program));
 
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*, 32> shown;
-  llvm::cl::TokenizeGNUCommandLine(llvm::StringRef(answer->text).trim().rsplit("#$ ").second, saver, shown);
-  if (shown.empty()) shown.push_back("c++");
+  std::vector<std::string> shown = gnuWords(llvm::StringRef(answer->text).trim().rsplit("#$ ").second);
+  if (shown.empty()) shown.emplace_back("c++");
   Command host{.directory = command.directory,
                .program = shown.front(),
                .tool = Tool::Driver,

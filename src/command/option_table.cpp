@@ -12,7 +12,7 @@ namespace {
 using Table = llvm::StringMap<llvm::SmallVector<OptionFacts, 1>>;
 
 Table readTable() {
-  Table table(1024);
+  Table table(2048);
   for (const llvm::StringRef line : llvm::split(embeddedText("linker-options.txt"), '\n')) {
     llvm::SmallVector<llvm::StringRef, 16> columns;
     line.split(columns, ' ', -1, /*KeepEmpty=*/false);
@@ -24,10 +24,18 @@ Table readTable() {
   return table;
 }
 
+const Table& optionTable() {
+  // Freeing it at exit would only take time.
+  static const Table& table = *new Table(readTable());
+  return table;
+}
+
 }  // namespace
 
+void prepareOptionTable() { optionTable(); }
+
 std::optional<OptionFacts> findOption(llvm::StringRef name, Linker linker) {
-  static const Table table = readTable();
+  const Table& table = optionTable();
   const auto rows = table.find(name);
   if (rows == table.end()) return std::nullopt;
   // A linker's own row stands behind the one that it inherits.

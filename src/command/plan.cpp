@@ -2,12 +2,11 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "command/linker_line.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/words.h"
 
 namespace linkdoctor {
 namespace {
@@ -31,12 +30,9 @@ std::optional<std::vector<LinkerWord>> wordsOfLinker(const Command& command, con
 void addMicrosoftEnvironment(const Command& command, const Toolchain& toolchain,
                              std::vector<LinkerWord>& words) {
   const auto wordsOfVariable = [&](const char* name) {
-    llvm::BumpPtrAllocator memory;
-    llvm::StringSaver saver(memory);
-    llvm::SmallVector<const char*> tokens;
-    llvm::cl::TokenizeWindowsCommandLine(toolchain.variable(command, name), saver, tokens);
     std::vector<LinkerWord> added;
-    for (const char* token : tokens) added.push_back({token});
+    for (std::string& word : windowsWords(toolchain.variable(command, name)))
+      added.push_back({std::move(word)});
     return added;
   };
   const std::vector<LinkerWord> before = wordsOfVariable("LINK");

@@ -9,10 +9,21 @@
 namespace linkdoctor {
 namespace {
 
-constexpr std::array<llvm::StringLiteral, 7> kNames{"bfd",      "gold", "lld",  "mold",
-                                                    "lld-link", "link", "mingw"};
-constexpr std::array<llvm::StringLiteral, 7> kTitles{"GNU ld",   "gold",     "lld",   "mold",
-                                                     "lld-link", "link.exe", "GNU ld"};
+struct LinkerNames {
+  llvm::StringLiteral name;
+  llvm::StringLiteral title;
+};
+
+// In the order of `Linker`.
+constexpr auto kLinkers = std::to_array<LinkerNames>({
+    {"bfd", "GNU ld"},
+    {"gold", "gold"},
+    {"lld", "lld"},
+    {"mold", "mold"},
+    {"lld-link", "lld-link"},
+    {"link", "link.exe"},
+    {"mingw", "GNU ld"},
+});
 
 /// "aarch64-linux-gnu-g++-12" gives "aarch64-linux-gnu-g++".
 llvm::StringRef withoutVersion(llvm::StringRef name) {
@@ -47,14 +58,20 @@ Tool toolNamed(llvm::StringRef program) {
   return Tool::Other;
 }
 
-llvm::StringRef linkerName(Linker linker) { return kNames.at(static_cast<size_t>(linker)); }
+llvm::StringRef linkerName(Linker linker) { return kLinkers.at(static_cast<size_t>(linker)).name; }
 
-std::optional<Linker> linkerNamed(llvm::StringRef name) {
-  const auto* found = llvm::find(kNames, name);
-  if (found == kNames.end()) return std::nullopt;
-  return static_cast<Linker>(found - kNames.begin());
+std::vector<std::string> linkerNames() {
+  std::vector<std::string> names;
+  for (const LinkerNames& linker : kLinkers) names.push_back(linker.name.str());
+  return names;
 }
 
-llvm::StringRef linkerTitle(Linker linker) { return kTitles.at(static_cast<size_t>(linker)); }
+std::optional<Linker> linkerNamed(llvm::StringRef name) {
+  const auto* found = llvm::find_if(kLinkers, [&](const LinkerNames& linker) { return linker.name == name; });
+  if (found == kLinkers.end()) return std::nullopt;
+  return static_cast<Linker>(found - kLinkers.begin());
+}
+
+llvm::StringRef linkerTitle(Linker linker) { return kLinkers.at(static_cast<size_t>(linker)).title; }
 
 }  // namespace linkdoctor

@@ -5,6 +5,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "linkdoctor/command/traits.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 
@@ -82,7 +83,7 @@ bool LinkerProgram::isAtLeast(unsigned majorVersion) const {
 }
 
 llvm::StringRef LinkerProgram::builtInScript(const std::string& emulation, bool shared) const {
-  if (path.empty() || (kind != Linker::Bfd && kind != Linker::Mingw)) return {};
+  if (path.empty() || !traitsOf(kind).hasBuiltInScript) return {};
   std::vector<std::string> words{path, "--verbose"};
   if (!emulation.empty()) words.push_back("-m" + emulation);
   if (shared) words.emplace_back("-shared");

@@ -87,6 +87,7 @@ class LogCase {
       if (llvm::StringRef(word).ends_with_insensitive(".lib"))
         help = "give the folder that holds it with /libpath, or name it by its full path";
       Finding& finding = add("input-not-found", message("{0} is not found", word), {error}, help);
+      finding.absentFile = word;
       if (const KnownLibrary* library =
               knowledge_.ownerOf(isFlag ? message("lib{0}.so", word.substr(2)) : fileName(word)))
         addPackageAdvice(step_.target, *library, !isFlag, finding);
@@ -114,8 +115,7 @@ class LogCase {
               message("{0} needs {1}, which is not found", fileName(absent->file), absent->subject), {absent},
               message("give the folder that holds {0} with -Wl,-rpath-link", absent->subject));
       finding.symbols = symbolsOf(orphans);
-      finding.consequence =
-          counted(finding.symbols.size(), "symbol stays undefined", "symbols stay undefined");
+      finding.consequence = stayUndefined(finding.symbols.size());
       if (const KnownDependency* known = knowledge_.dependencyNamed(absent->subject))
         finding.notes.push_back(message("{0} {1}", absent->subject, known->origin));
       finding.help.push_back(message(

@@ -25,11 +25,6 @@ std::optional<size_t> indexIn(const Inquiry& inquiry, const Object& object, Name
 
 }  // namespace
 
-std::string shortName(const Participant& file) {
-  const std::string name = fileName(file.input->path);
-  return file.object->member.empty() ? name : message("{0}({1})", name, fileName(file.object->member));
-}
-
 std::string clearName(const Inquiry& inquiry, const Participant& file) {
   const bool isUsersObject = file.input->arguments.isUsers() && !file.input->isArchive() && !file.isShared();
   return isUsersObject ? inquiry.brief(file.input->path) : shortName(file);
@@ -39,6 +34,16 @@ std::string listNames(const Inquiry& inquiry, llvm::ArrayRef<NameId> names, size
   std::vector<std::string> shown(names.size());
   for (size_t i = 0; i < std::min(most, names.size()); ++i) shown[i] = inquiry.display(names[i]);
   return listed(shown, most);
+}
+
+std::string stayUndefined(size_t count) {
+  return counted(count, "symbol stays", "symbols stay") + " undefined";
+}
+
+void noteRivals(llvm::ArrayRef<std::string> rivals, Finding& finding) {
+  if (!rivals.empty())
+    finding.notes.push_back(message("so {0} {1}: check which one is meant",
+                                    rivals.size() == 1 ? "does" : "do", listed(rivals, 3)));
 }
 
 std::vector<NameId> namesOf(const Symbols& symbols) {
@@ -102,7 +107,7 @@ Finding& Outcome::explain(const Inquiry& inquiry, llvm::StringRef rule, std::str
     others.insert(symbol->referrers.begin(), symbol->referrers.end());
   }
   if (symbols.empty()) return finding;
-  finding.consequence = counted(symbols.size(), "symbol stays undefined", "symbols stay undefined");
+  finding.consequence = stayUndefined(symbols.size());
   const std::string rest =
       others.size() > 1
           ? message("; {0} affected", counted(others.size() - 1, "more file is", "more files are"))

@@ -11,13 +11,17 @@ namespace linkdoctor {
 
 // The parts that findings of many rules are made of.
 
-/// "libcore.a(run.o)", without folders.
-std::string shortName(const Participant& file);
-/// The same, but an object keeps its folders, since many share a name.
+/// Its short name, but an object keeps its folders, since many share a name.
 std::string clearName(const Inquiry& inquiry, const Participant& file);
 
 /// "f(), g() and 3 more".
 std::string listNames(const Inquiry& inquiry, llvm::ArrayRef<NameId> names, size_t most = 2);
+/// "2 symbols stay undefined".
+std::string stayUndefined(size_t count);
+
+/// Notes the other files that define the same symbols, if there are any.
+void noteRivals(llvm::ArrayRef<std::string> rivals, Finding& finding);
+
 std::vector<NameId> namesOf(const Symbols& symbols);
 
 /// The first file that uses one of the symbols; 0 if only an option does.

@@ -126,8 +126,7 @@ class Translator {
     for (const auto& [folder, target] : targetByFolder) {
       for (const FolderEntry& entry : listFolder(folder)) {
         const std::string path = pathIn(folder, entry.name);
-        if (!isSource(path) || build_.products->uses(path) ||
-            !seemsToDefine(" " + llvm::expectedToOptional(readText(path)).value_or(""), name))
+        if (!isSource(path) || build_.products->uses(path) || !seemsToDefine(" " + textOrNothing(path), name))
           continue;
         const std::string source = shortPath(path, project_.sourceFolder());
         finding.rule = "missing-object";

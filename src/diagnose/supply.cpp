@@ -149,7 +149,7 @@ std::optional<Supply> supplyFile(const Inquiry& inquiry, const Attempt& base, co
   const std::string flag = "-Wl,-rpath," + folderOf(inquiry.absolute(path));
   Edit further(*supply->attempt);
   return Supply{inquiry.replay(further.append(further.typed(flag))),
-                message("{0} and {1}", supply->advice, flag)};
+                message("{0} and {1}", supply->advice, edit.spelled(flag))};
 }
 
 std::optional<Supply> supplyKnown(const Inquiry& inquiry, const Attempt& base, const KnownLibrary& library,
@@ -165,7 +165,7 @@ std::optional<Supply> supplyKnown(const Inquiry& inquiry, const Attempt& base, c
       else if (base.command.tool == Tool::Driver)
         edit.append(arguments);
     }
-    if (auto supply = accept(inquiry, base, edit.result(), names, "add " + edit.spelled(alternative)))
+    if (auto supply = accept(inquiry, base, edit.result(), names, "add " + edit.spelledAll(alternative)))
       return supply;
   }
   return std::nullopt;

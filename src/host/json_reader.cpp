@@ -23,7 +23,7 @@ llvm::Error JsonReader::readFile(llvm::StringRef text, llvm::StringRef file, int
     return failure("{0}: its version {1} needs a newer linkdoctor; this one reads up to {2}", file,
                    top["version"].dump(), newestVersion);
   std::string problem;
-  JsonReader reader(top, "", problem);
+  JsonReader reader(top, {}, problem);
   reader.find("version");
   reader.readAll(read);
   return problem.empty() ? llvm::Error::success() : failure("{0}: {1}", file, problem);
@@ -31,18 +31,24 @@ llvm::Error JsonReader::readFile(llvm::StringRef text, llvm::StringRef file, int
 
 void JsonReader::readAll(llvm::function_ref<void(JsonReader&)> read) {
   read(*this);
-  for (const auto& [key, value] : object_.items())
+  for (const auto& [key, value] : object_.get_ref<const json::object_t&>())
     if (!llvm::is_contained(known_, key)) fail(key.c_str(), "is not a known field");
 }
 
+std::string JsonReader::path() const {
+  return place_.parent == nullptr ? ""
+                                  : message("{0}{1}[{2}].", place_.parent->path(), place_.key, place_.index);
+}
+
 void JsonReader::fail(const char* key, const std::string& problem) {
-  if (problem_.empty()) problem_ = message("{0}{1} {2}", place_, key, problem);
+  if (problem_.empty()) problem_ = message("{0}{1} {2}", path(), key, problem);
 }
 
 const json* JsonReader::find(const char* key) {
+  const auto found = object_.find(std::string_view(key));
+  if (found == object_.end()) return nullptr;
   known_.emplace_back(key);
-  const auto found = object_.find(key);
-  return found == object_.end() ? nullptr : &*found;
+  return &*found;
 }
 
 std::string JsonReader::text(const char* key) {
@@ -81,8 +87,7 @@ void JsonReader::objects(const char* key, llvm::function_ref<void(JsonReader&)> 
     fail(key, "must be a list of objects");
     return;
   }
-  for (size_t i = 0; i < list->size(); ++i)
-    JsonReader((*list)[i], message("{0}{1}[{2}].", place_, key, i), problem_).readAll(read);
+  for (size_t i = 0; i < list->size(); ++i) JsonReader((*list)[i], {this, key, i}, problem_).readAll(read);
 }
 
 }  // namespace linkdoctor

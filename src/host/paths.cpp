@@ -50,6 +50,12 @@ std::string folderOf(llvm::StringRef path) {
   return parent.empty() ? "." : parent.str();
 }
 
+std::optional<std::string> findUpwards(std::string folder, llvm::StringRef name, llvm::StringRef top) {
+  for (; isInside(folder, top); folder = folderOf(folder))
+    if (fs::exists(pathIn(folder, name))) return folder;
+  return std::nullopt;
+}
+
 std::vector<std::string> splitPathList(llvm::StringRef list) {
   std::vector<std::string> folders;
   if (list.empty()) return folders;
@@ -81,6 +87,9 @@ bool matchesGlob(llvm::StringRef pattern, llvm::StringRef text) {
 }
 
 std::vector<std::string> expandGlob(llvm::StringRef folder, llvm::StringRef pattern) {
+  // Behind a symlink to its own folder, each `*/` multiplies the matches.
+  constexpr size_t kMostFolders = 100'000;
+  size_t folders = 0;
   std::vector<std::string> matches{paths::root_path(pattern).str()};
   for (const llvm::StringRef part : llvm::split(paths::relative_path(pattern), '/')) {
     std::vector<std::string> longer;
@@ -89,6 +98,7 @@ std::vector<std::string> expandGlob(llvm::StringRef folder, llvm::StringRef patt
         longer.push_back(pathIn(start, part));
         continue;
       }
+      if (++folders > kMostFolders || longer.size() > 10 * kMostFolders) return {};
       for (const FolderEntry& entry : listFolder(pathIn(folder, start)))
         if ((entry.name.front() != '.' || part.starts_with(".")) && matchesGlob(part, entry.name))
           longer.push_back(pathIn(start, entry.name));

@@ -1,47 +1,86 @@
 #include "linkdoctor/host/process.h"
 
 #include <array>
-#include <mutex>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
 
-#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
 
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/wording.h"
 
 namespace linkdoctor {
 namespace {
 
 namespace fs = llvm::sys::fs;
 
-llvm::Expected<llvm::sys::ProcessInfo> start(const Invocation& invocation, llvm::StringRef log) {
-  std::vector<std::string> settings;
-  settings.reserve(invocation.environment.size());
-  for (const auto& [name, value] : invocation.environment)
-    settings.push_back(message("{0}={1}", name, value));
-  const std::vector<llvm::StringRef> words(invocation.words.begin(), invocation.words.end());
-  const std::vector<llvm::StringRef> environment(settings.begin(), settings.end());
-  const std::array<std::optional<llvm::StringRef>, 3> redirects{llvm::StringRef(), log, log};
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
-  // LLVM cannot give a child a folder of its own, so this process steps there while it spawns.
-  // Other threads are unaffected, since they use absolute paths only.
-  static std::mutex currentFolder;
-  const std::lock_guard lock(currentFolder);
-  llvm::SmallString<256> home;
-  std::error_code error = fs::current_path(home);
-  if (!error) error = fs::set_current_path(invocation.directory);
-  if (error) return failure("cannot enter {0}: {1}", invocation.directory, error.message());
-  std::string problem;
-  bool failed = false;
-  const llvm::sys::ProcessInfo child =
-      llvm::sys::ExecuteNoWait(words.front(), words, environment, redirects, 0, &problem, &failed);
-  error = fs::set_current_path(home);
-  if (failed || error)
-    return failure("cannot run {0}: {1}", words.front(), failed ? problem : error.message());
+/// LLVM can give a child neither a folder of its own nor a pipe, and its time limit is one for all threads.
+llvm::Expected<pid_t> start(Invocation invocation, int output) {
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : invocation.environment) settings.push_back(name + "=" + value);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addchdir_np(&actions, invocation.directory.c_str());
+  pid_t child = 0;
+  const int error = posix_spawn(&child, invocation.words.front().c_str(), &actions, nullptr,
+                                pointersTo(invocation.words).data(), pointersTo(settings).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0)
+    return failure("cannot run {0} in {1}: {2}", invocation.words.front(), invocation.directory,
+                   llvm::sys::StrError(error));
   return child;
+}
+
+llvm::Expected<Completion> await(const Invocation& invocation, pid_t child, int output) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::seconds(invocation.secondsAllowed);
+  // Beyond this, the middle of the output is dropped.
+  constexpr size_t kMostOutput = size_t{64} << 20;
+  Completion done;
+  int status = 0;
+  for (bool isRunning = true; isRunning;) {
+    // A driver writes hundreds of small pieces, and waking for each would take longer than its answer.
+    constexpr int kMillisecondsBetweenReads = 2;
+    pollfd closing{output};
+    const bool isClosed = poll(&closing, 1, kMillisecondsBetweenReads) > 0;
+    // A server that it has started may keep the pipe open, so only its own end counts.
+    isRunning = waitpid(child, &status, WNOHANG) == 0;
+    std::array<char, 65536> bytes;
+    for (ssize_t size = 0;
+         done.output.size() < kMostOutput && (size = read(output, bytes.data(), bytes.size())) > 0;)
+      done.output.append(bytes.data(), size);
+    if (done.output.size() >= kMostOutput) done.output.resize(kMostOutput / 2);
+    if (isRunning && isClosed) std::this_thread::yield();
+    if (isRunning && invocation.secondsAllowed != 0 && Clock::now() > deadline) {
+      kill(child, SIGKILL);
+      waitpid(child, nullptr, 0);
+      return failure("{0} did not finish in {1}", invocation.words.front(),
+                     counted(invocation.secondsAllowed, "second", "seconds"));
+    }
+  }
+  if (WIFSIGNALED(status))
+    return failure("{0} did not finish: {1}", invocation.words.front(), strsignal(WTERMSIG(status)));
+  done.status = WEXITSTATUS(status);
+  return done;
 }
 
 }  // namespace
@@ -67,19 +106,18 @@ std::optional<std::string> findProgram(llvm::StringRef name, const std::vector<s
 }
 
 llvm::Expected<Completion> runProgram(const Invocation& invocation) {
-  llvm::SmallString<128> log;
-  if (const std::error_code error = fs::createTemporaryFile("linkdoctor", "log", log))
-    return failure("cannot create a temporary file: {0}", error.message());
-  const llvm::FileRemover remover(log);
-  auto child = start(invocation, log);
-  if (!child) return child.takeError();
-  std::string problem;
-  const auto limit = invocation.secondsAllowed != 0 ? std::optional(invocation.secondsAllowed) : std::nullopt;
-  const int status = llvm::sys::Wait(*child, limit, &problem).ReturnCode;
-  if (status < 0) return failure("{0} did not finish: {1}", invocation.words.front(), problem);
-  const auto output = llvm::MemoryBuffer::getFile(log);
-  if (!output) return failure("{0}: {1}", log, output.getError().message());
-  return Completion{status, (*output)->getBuffer().str()};
+  // Where SIGCHLD is ignored, the kernel discards the child's status.
+  std::signal(SIGCHLD, SIG_DFL);
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    return failure("cannot run {0}: {1}", invocation.words.front(), llvm::sys::StrError());
+  const auto [reading, writing] = ends;
+  fcntl(reading, F_SETFL, O_NONBLOCK);
+  auto child = start(invocation, writing);
+  close(writing);
+  auto done = child ? await(invocation, *child, reading) : child.takeError();
+  close(reading);
+  return done;
 }
 
 llvm::Expected<TemporaryFolder> TemporaryFolder::create() {

@@ -33,6 +33,10 @@ llvm::Expected<std::string> readText(llvm::StringRef path) {
   return decode(path, llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false));
 }
 
+std::string textOrNothing(llvm::StringRef path) {
+  return llvm::expectedToOptional(readText(path)).value_or("");
+}
+
 llvm::Expected<std::string> readStandardInput() {
   return decode("standard input", llvm::MemoryBuffer::getSTDIN());
 }

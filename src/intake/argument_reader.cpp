@@ -2,24 +2,20 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "linkdoctor/host/inclusions.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/host/text_file.h"
+#include "linkdoctor/host/words.h"
 
 namespace linkdoctor {
 namespace {
 
 using Role = Argument::Role;
-
-constexpr unsigned kMostResponseFiles = 2000;  // GCC's own limit.
-constexpr unsigned kDeepestNesting = 50;
-
-bool isListed(llvm::StringRef list, llvm::StringRef word) {
-  return llvm::is_contained(llvm::split(list, ' '), word);
-}
 
 bool takesValue(llvm::StringRef flag) {
   return isListed(
@@ -37,15 +33,10 @@ bool takesValue(llvm::StringRef flag) {
       flag);
 }
 
-bool takesValueInNvcc(llvm::StringRef flag) {
-  return isListed(
-      "-Xcompiler --compiler-options -Xptxas -Xnvlink -Xfatbin -Xcudafe -ccbin --compiler-bindir -cudart "
-      "--cudart -cudadevrt --cudadevrt "
-      "-gencode --generate-code -code --gpu-code --gpu-architecture -rdc --relocatable-device-code -std "
-      "--std -t --threads "
-      "--options-file -optf --default-stream -maxrregcount --maxrregcount -Werror --Werror --diag-suppress "
-      "-diag-suppress --split-compile",
-      flag);
+bool takesValue(const KnownCompiler& compiler, llvm::StringRef flag) {
+  return llvm::any_of(compiler.options, [&](const KnownCompiler::Option& option) {
+    return !option.value.empty() && llvm::is_contained(option.names, flag);
+  });
 }
 
 bool isSource(llvm::StringRef file) {
@@ -59,12 +50,12 @@ bool isSource(llvm::StringRef file) {
 
 class ArgumentReader {
  public:
-  ArgumentReader(Command& command, const TransientFile& transient)
-      : command_(command), transient_(transient) {}
+  ArgumentReader(Command& command, const TransientFile& transient, const KnownCompiler* compiler)
+      : command_(command), transient_(transient), compiler_(compiler) {}
 
-  llvm::Error read(llvm::ArrayRef<Word> words, bool forLinker, unsigned depth) {
+  llvm::Error read(llvm::ArrayRef<Word> words, bool forLinker) {
     for (const Word& word : words)
-      if (auto error = readWord(word, forLinker, depth)) return error;
+      if (auto error = readWord(word, forLinker)) return error;
     return llvm::Error::success();
   }
 
@@ -74,18 +65,17 @@ class ArgumentReader {
   }
 
  private:
-  llvm::Error readWord(const Word& word, bool forLinker, unsigned depth) {
+  llvm::Error readWord(const Word& word, bool forLinker) {
     llvm::StringRef text = word.text;
-    if (word.expansion)
-      return readBundle(splitLiteralWords(*word.expansion), word.spelling, forLinker, depth);
+    if (word.expansion) return readBundle(splitLiteralWords(*word.expansion), word.spelling, forLinker);
     if (command_.tool == Tool::Nvcc && !forLinker) command_.words.push_back(word.text);
     if (text.starts_with("@") && command_.tool != Tool::Nvcc && isResponseFile(text.drop_front()))
-      return readResponseFile(word, forLinker, depth);
+      return readResponseFile(word, forLinker);
     if (word.isGlob) {
       const std::vector<std::string> matches = expandGlob(command_.directory, text);
       std::vector<Word> words;
       llvm::transform(matches, std::back_inserter(words), literalWord);
-      if (!words.empty()) return readBundle(words, word.spelling, forLinker, depth);
+      if (!words.empty()) return readBundle(words, word.spelling, forLinker);
     }
     if (forLinker) {
       add({.role = Role::ForLinker, .text = word.text, .list = list_});
@@ -94,12 +84,12 @@ class ArgumentReader {
     } else if (isLinker(command_.tool) || isBehindLink_) {
       add({.role = Role::ForLinker, .text = word.text, .spelling = word.spelling});
     } else if (awaiting_) {
-      return readValue(word, depth);
+      return readValue(word);
     } else if (text.consume_front("-Wl,") ||
                (command_.tool == Tool::Nvcc && text.consume_front("-Xlinker="))) {
-      return readList(text, word.spelling, depth);
+      return readList(text, word.spelling);
     } else if (text.starts_with("-") &&
-               (takesValue(text) || (command_.tool == Tool::Nvcc && takesValueInNvcc(text)))) {
+               (takesValue(text) || (compiler_ != nullptr && takesValue(*compiler_, text)))) {
       awaiting_ = word;
     } else {
       addPlain(word.text, word.spelling);
@@ -107,12 +97,12 @@ class ArgumentReader {
     return llvm::Error::success();
   }
 
-  llvm::Error readList(llvm::StringRef list, const std::string& spelling, unsigned depth) {
+  llvm::Error readList(llvm::StringRef list, const std::string& spelling) {
     std::vector<Word> items;
     for (const llvm::StringRef item : llvm::split(list, ','))
       if (!item.empty()) items.push_back({.text = item.str()});
     ++list_;
-    return readBundle(items, spelling, true, depth);
+    return readBundle(items, spelling, true);
   }
 
   /// A word of cl's, before /link.
@@ -133,22 +123,26 @@ class ArgumentReader {
            .spelling = role == Role::Output && text.size() == word.text.size() ? "" : word.spelling});
   }
 
-  llvm::Error readValue(const Word& word, unsigned depth) {
-    const Word flag = std::exchange(awaiting_, std::nullopt).value_or(Word());
+  llvm::Error readValue(const Word& word) {
+    Word flag = std::exchange(awaiting_, std::nullopt).value_or(Word());
+    flag.text = llvm::StringSwitch<std::string>(flag.text)
+                    .Cases("--output", "--output-file", "-o")
+                    .Case("--library", "-l")
+                    .Case("--library-path", "-L")
+                    .Case("--linker-options", "-Xlinker")
+                    .Default(flag.text);
     const std::string spelling = flag.spelling + " " + word.spelling;
-    if (command_.tool == Tool::Nvcc && flag.text == "-Xlinker") return readList(word.text, spelling, depth);
+    if (command_.tool == Tool::Nvcc && flag.text == "-Xlinker") return readList(word.text, spelling);
     if ((flag.text == "--options-file" || flag.text == "-optf") && isResponseFile(word.text)) {
       command_.words.resize(command_.words.size() - 2);
-      return readResponseFile({.text = "@" + word.text, .spelling = spelling}, false, depth);
+      return readResponseFile({.text = "@" + word.text, .spelling = spelling}, false);
     }
     if (flag.text == "-Xlinker") {
       ++list_;
-      return readBundle(Word{.text = word.text}, spelling, true, depth);
+      return readBundle(Word{.text = word.text}, spelling, true);
     }
     if (flag.text == "-x") language_ = word.text;
-    if (flag.text == "--output")
-      addPlain("-o" + word.text, spelling);
-    else if (isListed("-o -l -L", flag.text))
+    if (isListed("-o -l -L", flag.text))
       addPlain(flag.text + word.text, spelling);
     else
       add({.text = flag.text, .value = word.text, .spelling = spelling});
@@ -175,12 +169,11 @@ class ArgumentReader {
     command_.arguments.push_back(std::move(argument));
   }
 
-  llvm::Error readBundle(llvm::ArrayRef<Word> words, const std::string& spelling, bool forLinker,
-                         unsigned depth) {
+  llvm::Error readBundle(llvm::ArrayRef<Word> words, const std::string& spelling, bool forLinker) {
     const size_t first = command_.arguments.size();
     const unsigned transientsBefore = transientsRead_;
     const bool startsClean = !awaiting_;
-    if (auto error = read(words, forLinker, depth)) return error;
+    if (auto error = read(words, forLinker)) return error;
     const size_t count = command_.arguments.size() - first;
     if (count > 0 && !spelling.empty() && startsClean && !awaiting_ && transientsRead_ == transientsBefore)
       command_.bundles.push_back({first, count, spelling});
@@ -202,35 +195,35 @@ class ArgumentReader {
     return tidyPath(path) == transient_.path || llvm::sys::fs::exists(path);
   }
 
-  llvm::Error readResponseFile(const Word& word, bool forLinker, unsigned depth) {
+  llvm::Error readResponseFile(const Word& word, bool forLinker) {
     const std::string path = pathOf(llvm::StringRef(word.text).drop_front());
-    if (depth > kDeepestNesting || ++filesRead_ > kMostResponseFiles)
-      return failure("the response file {0} includes itself", path);
-    if (tidyPath(path) == transient_.path) {
-      ++transientsRead_;
-      return read(wordsIn(transient_.text), forLinker, depth + 1);
-    }
-    auto text = readText(path);
+    const bool isTransient = tidyPath(path) == transient_.path;
+    auto text = isTransient ? transient_.text : readText(path);
     if (!text) return text.takeError();
-    return readBundle(wordsIn(*text), forLinker ? "" : word.spelling, forLinker, depth + 1);
+    transientsRead_ += static_cast<unsigned>(isTransient);
+    return inclusions_.within(path, text->size(), [&] {
+      return readBundle(wordsIn(*text), forLinker || isTransient ? "" : word.spelling, forLinker);
+    });
   }
 
   Command& command_;
   const TransientFile& transient_;
+  const KnownCompiler* compiler_;
   std::optional<Word> awaiting_;
   std::string language_ = "none";
   bool isBehindLink_ = false;
   bool awaitsOutput_ = false;
   int list_ = 0;
-  unsigned filesRead_ = 0;
+  Inclusions inclusions_;
   unsigned transientsRead_ = 0;
 };
 
 }  // namespace
 
-llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient) {
-  ArgumentReader reader(command, transient);
-  if (auto error = reader.read(words, false, 0)) return error;
+llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient,
+                          const KnownCompiler* compiler) {
+  ArgumentReader reader(command, transient, compiler);
+  if (auto error = reader.read(words, false)) return error;
   reader.finish();
   return llvm::Error::success();
 }

@@ -6,6 +6,7 @@
 
 #include "linkdoctor/command/command.h"
 #include "linkdoctor/intake/shell_text.h"
+#include "linkdoctor/knowledge/knowledge.h"
 
 namespace linkdoctor {
 
@@ -16,7 +17,9 @@ struct TransientFile {
 };
 
 /// Fills in the arguments of a command whose folder and tool are set, opening globs and response files.
-llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient);
+/// `compiler` tells of options beyond GCC's that take a value.
+llvm::Error readArguments(Command& command, llvm::ArrayRef<Word> words, const TransientFile& transient,
+                          const KnownCompiler* compiler = nullptr);
 
 /// Whether the command links, as opposed to compiling or printing something.
 bool links(const Command& command);

@@ -91,12 +91,13 @@ void completeFromTree(Build& build, const ScriptSetting& setting) {
   const std::string folder = build.log->folder;
   auto tree = isBuildFolder(folder) ? llvm::expectedToOptional(readFolder(folder, setting)) : std::nullopt;
   if (!tree) return;
+  llvm::StringMap<const LinkStep*> byName;  // Null for a name that several steps have.
+  for (const LinkStep& step : tree->steps)
+    if (const auto [entry, isNew] = byName.try_emplace(fileName(step.output()), &step); !isNew)
+      entry->second = nullptr;
   for (LinkStep& step : build.steps) {
-    const auto isSame = [&](const LinkStep& other) {
-      return fileName(other.output()) == fileName(step.output());
-    };
-    const auto same = llvm::find_if(tree->steps, isSame);
-    if (same == tree->steps.end() || llvm::count_if(tree->steps, isSame) > 1) continue;
+    const LinkStep* same = byName.lookup(fileName(step.output()));
+    if (same == nullptr) continue;
     step.target = same->target;
     if (!step.command.program.empty()) continue;
     step.command = same->command;
@@ -136,8 +137,10 @@ llvm::Expected<Build> readTextInput(const std::string& path, ScriptSetting setti
 }
 
 llvm::Expected<Build> readAny(llvm::StringRef input, std::string& path, const IntakeSettings& settings) {
-  ScriptSetting setting{
-      .directory = settings.currentFolder, .pathMap = settings.pathMap, .toolchain = settings.toolchain};
+  ScriptSetting setting{.directory = settings.currentFolder,
+                        .pathMap = settings.pathMap,
+                        .toolchain = settings.toolchain,
+                        .rules = settings.rules};
   if (input != "-" && fs::is_directory(path)) {
     for (const char* below : {".", "build"})
       if (const std::string folder = realPath(pathIn(path, below)); isBuildFolder(folder))
@@ -178,8 +181,11 @@ llvm::Expected<Build> buildOfCommand(llvm::ArrayRef<std::string> words, const In
   const bool isForWindows = isWrittenForWindows(text);
   for (const std::string& word : words)
     command.words.push_back({.text = word, .spelling = isForWindows ? windowsQuote(word) : shellQuote(word)});
-  FoundSteps found =
-      findSteps({command}, {settings.currentFolder, settings.pathMap, settings.toolchain, isForWindows});
+  FoundSteps found = findSteps({command}, {.directory = settings.currentFolder,
+                                           .pathMap = settings.pathMap,
+                                           .toolchain = settings.toolchain,
+                                           .isForWindows = isForWindows,
+                                           .rules = settings.rules});
   if (found.links.empty() && found.compilations.empty())
     return failure("this is not a link command: {0}", text);
   for (LinkStep& step : found.links) step.location.reset();

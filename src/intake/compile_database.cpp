@@ -17,8 +17,7 @@ void addEntry(const nlohmann::json& entry, const std::string& path, ScriptSettin
   setting.isForWindows = hasDrive(directory) || isWrittenForWindows(text);
   setting.directory =
       tidyPath(pathIn(folderOf(path), setting.pathMap.apply(directory, setting.isForWindows)));
-  if (!llvm::is_contained(database.directories, setting.directory))
-    database.directories.push_back(setting.directory);
+  database.directories.insert(setting.directory);
 
   std::vector<SimpleCommand> commands(1);
   if (entry.contains("arguments"))

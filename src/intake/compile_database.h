@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
+
+#include <llvm/ADT/SetVector.h>
 
 #include "intake/step_finder.h"
 
@@ -10,7 +13,7 @@ namespace linkdoctor {
 struct CompileDatabase {
   std::vector<CompileStep> compilations;  ///< Those whose flags can be checked.
   std::vector<LinkStep> links;
-  std::vector<std::string> directories;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> directories;
 };
 
 llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path, const ScriptSetting& setting);

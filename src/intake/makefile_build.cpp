@@ -81,11 +81,8 @@ llvm::Error addMakefileBuild(Build& build, const std::string& folder, const Scri
   ScriptSetting setting = given;
   setting.directory = folder;
   for (const std::string& targetFolder : targetFoldersOf(folder)) {
-    const auto textOf = [&](const char* name) {
-      return llvm::expectedToOptional(readText(pathIn(targetFolder, name))).value_or("");
-    };
-    const std::string makefile = textOf("build.make");
-    const std::string flags = textOf("flags.make");
+    const std::string makefile = textOrNothing(pathIn(targetFolder, "build.make"));
+    const std::string flags = textOrNothing(pathIn(targetFolder, "flags.make"));
     addRules(makefile, targetIn(targetFolder), setting, *build.products);
     addMentionedFolders(flags, setting, *build.products);
     addCompilations(build, makefile, flags, {pathIn(targetFolder, "flags.make")}, setting);

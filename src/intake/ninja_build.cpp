@@ -1,10 +1,12 @@
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include "intake/generators.h"
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/parallel.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/intake/ninja_manifest.h"
 
@@ -40,7 +42,7 @@ std::string targetOf(const NinjaRule& rule) {
   return target;
 }
 
-llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting) {
+llvm::Error findStepsOf(const NinjaEdge& edge, ScriptSetting setting, FoundSteps& found) {
   std::string command;
   std::string responseFile;
   const bool forWindows = setting.isForWindows;
@@ -53,20 +55,18 @@ llvm::Error addSteps(Build& build, const NinjaEdge& edge, ScriptSetting setting)
   if (!commands) {
     // A custom command may use syntax beyond this reader; only one that could be a link matters.
     const std::string problem = llvm::toString(commands.takeError());
-    if (llvm::none_of(splitLiteralWords(command),
-                      [](const Word& word) { return toolNamed(word.text) != Tool::Other; }))
+    if (llvm::none_of(llvm::split(command, ' '),
+                      [](llvm::StringRef word) { return toolNamed(word.trim("'\"(")) != Tool::Other; }))
       return llvm::Error::success();
     return failure("{0}:{1}: in its command,{2}", edge.file, edge.line,
                    llvm::StringRef(problem).split(':').second);
   }
-  FoundSteps found = findSteps(std::move(*commands), setting);
+  found = findSteps(std::move(*commands), setting);
   const Location location{edge.file.str(), edge.line};
-  for (CompileStep& step : found.compilations)
-    build.compilations.push_back({std::move(step.command), location});
+  for (CompileStep& step : found.compilations) step.location = location;
   for (LinkStep& step : found.links) {
     step.location = location;
     step.target = targetOf(*edge.rule);
-    build.steps.push_back(std::move(step));
   }
   return llvm::Error::success();
 }
@@ -88,11 +88,23 @@ Recipe recipeOf(const NinjaEdge& edge, const ScriptSetting& setting) {
   return recipe;
 }
 
+void addProducts(const NinjaManifest& manifest, const ScriptSetting& setting, Products& products) {
+  llvm::DenseSet<llvm::StringRef> flagsSeen;
+  for (const NinjaEdge& edge : manifest.edges) {
+    if (edge.rule->name == "phony") continue;
+    products.add(recipeOf(edge, setting));
+    for (const auto& [name, value] : edge.variables)
+      if ((name == "INCLUDES" || name == "ARGS") && flagsSeen.insert(value).second)
+        addMentionedFolders(value, setting, products);
+  }
+}
+
 bool isForWindows(const NinjaManifest& manifest) {
   for (const NinjaScope& scope : manifest.scopes)
     for (const auto& rule : scope.rules)
-      for (const NinjaText::Piece& piece : rule.second.variables.lookup("command").pieces)
-        if (!piece.isVariable && isWrittenForWindows(piece.text)) return true;
+      if (const auto command = rule.second.variables.find("command"); command != rule.second.variables.end())
+        for (const NinjaText::Piece& piece : command->second.pieces)
+          if (!piece.isVariable && isWrittenForWindows(piece.text)) return true;
   return false;
 }
 
@@ -118,17 +130,27 @@ llvm::Error addNinjaBuild(Build& build, const std::string& path, ScriptSetting s
   if (!manifest) return manifest.takeError();
   setting.directory = (*manifest)->directory;
   setting.isForWindows = isForWindows(**manifest);
+  struct Candidate {
+    const NinjaEdge* edge = nullptr;
+    FoundSteps found;
+    std::string problem;
+  };
+  std::vector<Candidate> candidates;
   llvm::DenseMap<const NinjaRule*, bool> compiles;
-  llvm::StringSet<> flagsSeen;
   for (const NinjaEdge& edge : (*manifest)->edges) {
-    if (edge.rule->name == "phony") continue;
-    build.products->add(recipeOf(edge, setting));
     const auto [entry, isNew] = compiles.try_emplace(edge.rule);
     if (isNew) entry->second = onlyCompiles(*edge.rule);
-    for (const auto& [name, value] : edge.variables)
-      if ((name == "INCLUDES" || name == "ARGS") && flagsSeen.insert(value).second)
-        addMentionedFolders(value, setting, *build.products);
-    if (auto error = entry->second ? llvm::Error::success() : addSteps(build, edge, setting)) return error;
+    if (!entry->second) candidates.push_back({&edge});
+  }
+  inParallel(1 + candidates.size(), [&](size_t i) {
+    if (i == 0) return addProducts(**manifest, setting, *build.products);
+    Candidate& candidate = candidates[i - 1];
+    candidate.problem = llvm::toString(findStepsOf(*candidate.edge, setting, candidate.found));
+  });
+  for (Candidate& candidate : candidates) {
+    if (!candidate.problem.empty()) return failure("{0}", candidate.problem);
+    llvm::move(candidate.found.compilations, std::back_inserter(build.compilations));
+    llvm::move(candidate.found.links, std::back_inserter(build.steps));
   }
   return llvm::Error::success();
 }

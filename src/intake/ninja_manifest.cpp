@@ -5,6 +5,7 @@
 
 #include "intake/ninja_lexer.h"
 #include "linkdoctor/command/command.h"
+#include "linkdoctor/host/inclusions.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "linkdoctor/host/text_file.h"
@@ -14,7 +15,19 @@ namespace {
 
 // Far above real use; variables that double themselves would otherwise fill the memory.
 constexpr size_t kLongestValue = size_t{64} << 20;
-constexpr size_t kDeepestNesting = 100;
+constexpr size_t kMostLookups = 1000;
+constexpr size_t kMostMebibytesRepeated = 256;
+constexpr size_t kMostGrowth = 16;
+
+/// What the parsers of one manifest's files share.
+struct Reading {
+  NinjaManifest& manifest;
+  Inclusions inclusions{kMostMebibytesRepeated};
+  size_t bytesAllowed = 4 * kLongestValue;  ///< For all values; each file adds a multiple of its size.
+  size_t bytesExpanded = 0;
+};
+
+llvm::Error parseFile(Reading& reading, NinjaScope& scope, llvm::StringRef text, llvm::StringRef path);
 
 const std::string* find(const NinjaScope* scope, llvm::StringRef name) {
   for (; scope != nullptr; scope = scope->parent)
@@ -37,10 +50,11 @@ const NinjaRule* findRule(const NinjaScope* scope, llvm::StringRef name) {
 
 class FileParser {
  public:
-  /// `open` holds the files that are being read, this one last.
-  FileParser(NinjaManifest& manifest, NinjaScope& scope, std::vector<llvm::StringRef> open,
-             llvm::StringRef text)
-      : manifest_(manifest), scope_(scope), open_(std::move(open)), lexer_(open_.back(), text) {}
+  FileParser(Reading& reading, NinjaScope& scope, llvm::StringRef text, llvm::StringRef path)
+      : reading_(reading),
+        manifest_(reading.manifest),
+        scope_(scope),
+        lexer_(manifest_.files.emplace_back(path), text) {}
 
   llvm::Error parse() {
     while (lexer_.nextStatement()) {
@@ -79,7 +93,9 @@ class FileParser {
       lexer_.fail("a value grows beyond 64 MiB");
       break;
     }
-    return result;
+    if ((reading_.bytesExpanded += result.size()) <= reading_.bytesAllowed) return result;
+    lexer_.fail("the values grow far beyond the size of the files");
+    return "";
   }
 
   std::vector<NinjaText> paths() {
@@ -143,22 +159,24 @@ class FileParser {
     const unsigned line = lexer_.line();
     const std::string path = tidyPath(pathIn(manifest_.directory, expand(lexer_.path())));
     lexer_.endOfLine();
-    if (llvm::is_contained(open_, path) || open_.size() > kDeepestNesting)
-      lexer_.failAt(line, path + " includes itself");
     if (lexer_.failed()) return lexer_.error();
     auto text = readText(path);
     if (!text) return failure("{0}:{1}: {2}", lexer_.file(), line, llvm::toString(text.takeError()));
-    std::vector<llvm::StringRef> open = open_;
-    open.emplace_back(manifest_.files.emplace_back(path));
     NinjaScope& scope = opensScope ? manifest_.scopes.emplace_back(NinjaScope{.parent = &scope_}) : scope_;
-    return FileParser(manifest_, scope, std::move(open), *text).parse();
+    return parseFile(reading_, scope, *text, path);
   }
 
+  Reading& reading_;
   NinjaManifest& manifest_;
   NinjaScope& scope_;
-  std::vector<llvm::StringRef> open_;
   NinjaLexer lexer_;
 };
+
+llvm::Error parseFile(Reading& reading, NinjaScope& scope, llvm::StringRef text, llvm::StringRef path) {
+  reading.bytesAllowed += kMostGrowth * text.size();
+  return reading.inclusions.within(path, text.size(),
+                                   [&] { return FileParser(reading, scope, text, path).parse(); });
+}
 
 using Quoter = std::string (*)(llvm::StringRef);
 
@@ -176,8 +194,8 @@ std::string joinPaths(llvm::ArrayRef<std::string> paths, llvm::StringRef separat
 }
 
 llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef name, Quoter quoted,
-                   size_t depth) {
-  if (depth > kDeepestNesting || result.size() > kLongestValue)
+                   size_t& lookups) {
+  if (++lookups > kMostLookups || result.size() > kLongestValue)
     return failure("{0}:{1}: the variable '{2}' expands without end", edge.file, edge.line, name);
   // An edge without variables of its own has the file's scope for one, which then outranks the rule.
   const auto inFile = edge.scope->variables.find(name);
@@ -195,7 +213,7 @@ llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef n
     for (const NinjaText::Piece& piece : inRule->second.pieces) {
       if (!piece.isVariable)
         result += piece.text;
-      else if (auto error = append(result, edge, piece.text, quoted, depth + 1))
+      else if (auto error = append(result, edge, piece.text, quoted, lookups))
         return error;
     }
   } else if (const std::string* outer = find(edge.scope, name)) {
@@ -209,12 +227,17 @@ llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef n
 llvm::Expected<std::unique_ptr<NinjaManifest>> readNinjaManifest(llvm::StringRef path) {
   auto text = readText(path);
   if (!text) return text.takeError();
+  return parseNinjaManifest(*text, path);
+}
+
+llvm::Expected<std::unique_ptr<NinjaManifest>> parseNinjaManifest(llvm::StringRef text,
+                                                                  llvm::StringRef path) {
   auto manifest = std::make_unique<NinjaManifest>();
   manifest->directory = folderOf(path);
   NinjaScope& scope = manifest->scopes.emplace_back();
   scope.rules["phony"].name = "phony";
-  if (auto error = FileParser(*manifest, scope, {manifest->files.emplace_back(path)}, *text).parse())
-    return error;
+  Reading reading{*manifest};
+  if (auto error = parseFile(reading, scope, text, path)) return error;
   return manifest;
 }
 
@@ -223,7 +246,7 @@ llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef vari
   // These two name files for Ninja itself; every other value ends up in a shell.
   const Quoter forShell = isForWindows ? windowsQuote : quoteAsNinjaDoes;
   const Quoter quoted = variable == "rspfile" || variable == "depfile" ? asItIs : forShell;
-  if (auto error = append(result, edge, variable, quoted, 0)) return error;
+  if (size_t lookups = 0; auto error = append(result, edge, variable, quoted, lookups)) return error;
   return result;
 }
 

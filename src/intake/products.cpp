@@ -1,5 +1,6 @@
 #include "linkdoctor/intake/products.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -41,9 +42,10 @@ std::vector<std::string> Products::compiledMembersOf(llvm::StringRef archive) co
   const Recipe* recipe = recipeOf(archive);
   std::vector<std::string> members;
   if (recipe == nullptr || !recipe->archives) return members;
+  llvm::DenseSet<llvm::StringRef> seen;
   for (const std::string& input : recipe->inputs) {
     if ((!llvm::StringRef(input).ends_with(".o") && !llvm::StringRef(input).ends_with(".obj")) ||
-        llvm::is_contained(members, input))
+        !seen.insert(input).second)
       continue;
     if (isDue(input) || !llvm::sys::fs::exists(input)) return {};
     members.push_back(input);
@@ -52,17 +54,20 @@ std::vector<std::string> Products::compiledMembersOf(llvm::StringRef archive) co
 }
 
 bool Products::uses(llvm::StringRef path) const {
-  return llvm::any_of(recipes_,
-                      [&](const Recipe& recipe) { return llvm::is_contained(recipe.inputs, path); });
+  const auto gather = [&] {
+    llvm::StringSet<> inputs;
+    for (const Recipe& recipe : recipes_) inputs.insert(recipe.inputs.begin(), recipe.inputs.end());
+    return inputs;
+  };
+  return used_.get(gather).contains(path);
 }
 
 const std::vector<std::string>& Products::all() const {
-  const std::lock_guard lock(mutex_);
-  if (sorted_.empty()) {
-    sorted_.assign(makers_.keys().begin(), makers_.keys().end());
-    llvm::sort(sorted_);
-  }
-  return sorted_;
+  return sorted_.get([&] {
+    std::vector<std::string> paths(makers_.keys().begin(), makers_.keys().end());
+    llvm::sort(paths);
+    return paths;
+  });
 }
 
 bool Products::hasUndeclaredOutputs() const {

@@ -14,10 +14,6 @@ namespace {
 
 using nlohmann::json;
 
-std::string textOrNothing(llvm::StringRef path) {
-  return llvm::expectedToOptional(readText(path)).value_or("");
-}
-
 bool isAtLeast329(llvm::StringRef text) {
   llvm::VersionTuple version;
   return !version.tryParse(text) && version >= llvm::VersionTuple(3, 29);
@@ -41,9 +37,8 @@ std::optional<Location> declarationIn(const json& target, const std::string& sou
 
 }  // namespace
 
-std::string cmakeTreeAround(std::string folder) {
-  while (folder != "." && !llvm::sys::fs::exists(pathIn(folder, "CMakeCache.txt"))) folder = folderOf(folder);
-  return folder == "." ? "" : folder;
+std::string cmakeTreeAround(const std::string& folder) {
+  return findUpwards(folder, "CMakeCache.txt").value_or("");
 }
 
 std::vector<std::string> targetFoldersOf(const std::string& buildFolder) {

@@ -2,11 +2,10 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "linkdoctor/command/command.h"
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/words.h"
 
 namespace linkdoctor {
 namespace {
@@ -73,7 +72,9 @@ class ShellParser {
   }
 
   llvm::Error readWord() {
+    constexpr size_t kMostWords = 1'000'000;
     if (current_.words.empty()) current_.line = line_;
+    if (current_.words.size() == kMostWords) return failure("{0}: a command has over a million words", line_);
     Word word;
     while (!rest_.empty() && !endsWord(rest_.front())) {
       if (skipContinuation()) continue;
@@ -174,13 +175,8 @@ llvm::Expected<std::vector<SimpleCommand>> parseShellText(llvm::StringRef text) 
 }
 
 std::vector<Word> splitLiteralWords(llvm::StringRef text) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*, 64> tokens;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, tokens);
   std::vector<Word> words;
-  words.reserve(tokens.size());
-  for (const char* token : tokens) words.push_back(literalWord(token));
+  llvm::transform(gnuWords(text), std::back_inserter(words), literalWord);
   return words;
 }
 

@@ -150,7 +150,9 @@ class StepFinder {
       askPkgConfig(word, command);
       if (!word.substitutions.empty()) substitution = word.substitutions.front();
     }
-    if (auto error = readArguments(command, arguments, setting_.responseFile)) {
+    const bool hasRules = command.tool == Tool::Nvcc && setting_.rules != nullptr;
+    if (auto error = readArguments(command, arguments, setting_.responseFile,
+                                   hasRules ? setting_.rules->knowledge().compilerNamed("nvcc") : nullptr)) {
       step.unreadable = llvm::toString(std::move(error));
     } else if (!links(command)) {
       if (command.tool == Tool::Nvcc && substitution.empty())

@@ -16,6 +16,7 @@ struct ScriptSetting {
   bool isForWindows = false;
   std::vector<std::string> distrustedFolders;
   TransientFile responseFile;
+  const RuleBook* rules = nullptr;
 
   /// A path of the script's, as this machine has it.
   std::string absolute(llvm::StringRef path) const;

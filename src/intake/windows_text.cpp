@@ -1,9 +1,8 @@
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "linkdoctor/command/command.h"
+#include "linkdoctor/host/words.h"
 #include "linkdoctor/intake/shell_text.h"
 
 namespace linkdoctor {
@@ -107,13 +106,8 @@ std::vector<SimpleCommand> parseWindowsText(llvm::StringRef text) {
 }
 
 std::vector<Word> splitWindowsWords(llvm::StringRef text) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<llvm::StringRef, 64> tokens;
-  llvm::cl::TokenizeWindowsCommandLineNoCopy(text, saver, tokens);
   std::vector<Word> words;
-  words.reserve(tokens.size());
-  for (const llvm::StringRef token : tokens) words.push_back({.text = token.str()});
+  for (std::string& word : windowsWords(text)) words.push_back({.text = std::move(word)});
   return words;
 }
 

@@ -1,8 +1,8 @@
 #include "linkdoctor/knowledge/knowledge.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Demangle/Demangle.h>
 
+#include "linkdoctor/host/demangling.h"
 #include "linkdoctor/host/paths.h"
 
 namespace linkdoctor {
@@ -36,7 +36,7 @@ bool Knowledge::isSdkLibrary(llvm::StringRef fileName) const {
 const KnownLibrary* Knowledge::supplierOf(llvm::StringRef symbol, bool isForWindows) const {
   symbol.consume_front("__imp_");
   if (!symbol.starts_with("?")) symbol = symbol.split('@').first;
-  const std::string demangled = llvm::demangle(symbol);
+  const std::string demangled = demangle(symbol);
   llvm::StringRef subject = demangled;
   for (const llvm::StringRef table : {"vtable for ", "typeinfo for ", "typeinfo name for ", "VTT for "})
     subject.consume_front(table);

@@ -1,13 +1,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/GlobPattern.h>
 
-#include "linkdoctor/host/embedded_files.h"
 #include "linkdoctor/host/json_reader.h"
 #include "linkdoctor/host/message.h"
-#include "linkdoctor/host/paths.h"
-#include "linkdoctor/host/text_file.h"
 #include "linkdoctor/knowledge/knowledge.h"
 
 namespace linkdoctor {
@@ -77,6 +73,8 @@ KnownCompiler readCompiler(JsonReader& entry) {
   return compiler;
 }
 
+}  // namespace
+
 llvm::Error readRules(llvm::StringRef text, llvm::StringRef file, Knowledge& into) {
   return JsonReader::readFile(text, file, kVersion, [&](JsonReader& top) {
     top.objects("libraries", [&](JsonReader& entry) { into.libraries.push_back(readLibrary(entry)); });
@@ -110,29 +108,6 @@ llvm::Error readRules(llvm::StringRef text, llvm::StringRef file, Knowledge& int
     llvm::append_range(into.driverLibraries, top.texts("driver_libraries"));
     llvm::append_range(into.buildKeywords, top.texts("build_keywords"));
   });
-}
-
-}  // namespace
-
-llvm::Expected<Knowledge> loadKnowledge(llvm::ArrayRef<std::string> folders) {
-  Knowledge knowledge;
-  for (const std::string& folder : folders) {
-    const std::vector<std::string> files = expandGlob(folder, "*.json");
-    if (files.empty())
-      return failure(
-          llvm::sys::fs::is_directory(folder) ? "{0}: it holds no .json file" : "{0}: no such folder",
-          folder);
-    for (const std::string& name : files) {
-      auto text = readText(pathIn(folder, name));
-      if (!text) return text.takeError();
-      if (auto error = readRules(*text, pathIn(folder, name), knowledge)) return error;
-    }
-  }
-  for (const EmbeddedFile& file : embeddedFiles()) {
-    if (!file.name.ends_with(".json")) continue;
-    if (auto error = readRules(file.text, file.name, knowledge)) return error;
-  }
-  return knowledge;
 }
 
 }  // namespace linkdoctor

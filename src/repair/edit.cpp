@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "linkdoctor/command/traits.h"
+
 namespace linkdoctor {
 
 using Role = Argument::Role;
@@ -32,8 +34,7 @@ Edit& Edit::insertInState(size_t place, const Arguments& arguments, const InputS
   differs(&InputState::copyNeeded, "--copy-dt-needed-entries", "--no-copy-dt-needed-entries");
   if (switches.size() == 1) return insert(place, arguments);
   std::vector<std::string> undoing{"--pop-state"};
-  // mold makes the whole output static if -Bstatic is the last of its kind.
-  if (wanted.staticOnly && !there.staticOnly && base_.plan.linker.kind == Linker::Mold)
+  if (wanted.staticOnly && !there.staticOnly && traitsOf(base_.plan.linker.kind).lastStaticHolds)
     undoing.insert(undoing.begin(), "-Bdynamic");
   return insert(place, forLinker(switches)).insert(place, arguments).insert(place, forLinker(undoing));
 }
@@ -73,14 +74,22 @@ Arguments Edit::forLinker(llvm::ArrayRef<std::string> words) const {
   return arguments;
 }
 
-std::string Edit::spelled(llvm::StringRef word) const {
+std::string Edit::translated(llvm::StringRef word) const {
   if (!isMicrosoft(base_.command.tool)) return word.str();
   if (word.consume_front("-L")) return "/libpath:" + word.str();
   return word.consume_front("-l") ? word.str() + ".lib" : word.str();
 }
 
+std::string Edit::spelled(llvm::StringRef word) const { return quoteFor(base_.command, translated(word)); }
+
+std::string Edit::spelledAll(llvm::StringRef words) const {
+  std::vector<std::string> all;
+  for (const llvm::StringRef word : llvm::split(words, ' ')) all.push_back(spelled(word));
+  return llvm::join(all, " ");
+}
+
 Arguments Edit::typed(llvm::StringRef word) const {
-  if (isMicrosoft(base_.command.tool)) return forLinker({spelled(word)});
+  if (isMicrosoft(base_.command.tool)) return forLinker({translated(word)});
   if (word.consume_front("-Wl,")) {
     const auto items = llvm::split(word, ',');
     return forLinker(std::vector<std::string>(items.begin(), items.end()));

@@ -6,7 +6,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "linkdoctor/resolve/traits.h"
+#include "linkdoctor/command/traits.h"
 
 namespace linkdoctor {
 namespace {

@@ -8,15 +8,20 @@
 
 namespace linkdoctor {
 
+std::string obstacleToRealLink(const Attempt& attempt, const Toolchain& toolchain) {
+  const Command& command = attempt.command;
+  if (!attempt.plan.isComplete && attempt.plan.faults.empty())
+    return "its outputs are not known, so they cannot be redirected";
+  if (command.isForWindows || attempt.plan.linker.kind == Linker::Link) return "it is a command for Windows";
+  return toolchain.locate(command, command.program) ? "" : command.program + " is not installed";
+}
+
 llvm::Expected<Completion> linkForReal(const Attempt& attempt, const Toolchain& toolchain,
                                        std::optional<Linker> linker) {
+  if (const std::string obstacle = obstacleToRealLink(attempt, toolchain); !obstacle.empty())
+    return failure("{0}", obstacle);
   const Command& original = attempt.command;
   const auto& program = toolchain.locate(original, original.program);
-  if (!attempt.plan.isComplete && attempt.plan.faults.empty())
-    return failure("its outputs are not known, so they cannot be redirected");
-  if (original.isForWindows || attempt.plan.linker.kind == Linker::Link)
-    return failure("it is a command for Windows");
-  if (!program) return failure("{0} is not installed", original.program);
   auto folder = TemporaryFolder::create();
   if (!folder) return folder.takeError();
   const std::string output = pathIn(folder->path(), fileName(attempt.plan.options.output));

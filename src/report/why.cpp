@@ -42,12 +42,7 @@ class WhyWriter {
   }
 
  private:
-  std::string fileText(FileIndex file) const {
-    const Participant& participant = files_[file];
-    const std::string name = fileName(participant.input->path);
-    return printable(
-        participant.object->member.empty() ? name : message("{0}({1})", name, participant.object->member));
-  }
+  std::string fileText(FileIndex file) const { return printable(shortName(files_[file])); }
   std::string symbolText(NameId name) const { return shortened(demangled(names_.text(name)), kLongestName); }
 
   bool isIn(FileIndex file) const {

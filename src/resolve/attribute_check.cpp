@@ -57,7 +57,7 @@ void checkDefinedVersions(Model& model) {
       if (symbol.versioned == 0 || !symbol.isDefinition() ||
           model.result.bindings.at(symbol.key()).owner != file)
         continue;
-      if (model.plan.linker.kind == Linker::Lld && model.isExcluded(file)) continue;
+      if (!model.traits.checksExcludedVersions && model.isExcluded(file)) continue;
       if (!llvm::is_contained(model.line.versions.versions, model.text(symbol.versioned).split('@').second))
         model.result.conflicts.push_back({Conflict::Kind::UnknownVersion, symbol.versioned, file});
     }
@@ -65,15 +65,17 @@ void checkDefinedVersions(Model& model) {
 }
 
 void checkVersionScriptNames(Model& model) {
-  const bool isLld = model.plan.linker.kind == Linker::Lld;
-  if (model.options.undefinedVersion.value_or(!isLld) || model.plan.linker.kind == Linker::Mold) return;
+  const bool isStrict = model.traits.scriptNames == Traits::ScriptNames::ByDefault;
+  if (model.options.undefinedVersion.value_or(!isStrict) ||
+      model.traits.scriptNames == Traits::ScriptNames::Unchecked)
+    return;
   llvm::DenseSet<NameId> versioned;
   for (const FileIndex file : model.result.loadOrder)
     if (model.objectOf(file).hasVersions)
       for (const Symbol& symbol : model.symbolsOf(file))
         if (symbol.versioned != 0 && symbol.isDefinition()) versioned.insert(symbol.name);
   for (const SymbolPattern& pattern : model.line.versions.patterns) {
-    if (!pattern.isExact || pattern.isDemangled || (pattern.isLocal && !isLld)) continue;
+    if (!pattern.isExact || pattern.isDemangled || (pattern.isLocal && !isStrict)) continue;
     const NameId name = model.id(pattern.text);
     const Binding& binding = model.result.bindings.at(name);
     if (binding.isInOutput() || binding.state == Binding::State::Lazy || versioned.contains(name)) continue;
@@ -91,7 +93,7 @@ void checkAttributes(Model& model, Liveness& liveness) {
   checkExports(model, liveness);
   if (model.options.kind == OutputKind::Shared) checkDefinedVersions(model);
   checkVersionScriptNames(model);
-  if (model.options.kind == OutputKind::Shared && model.plan.linker.kind == Linker::Bfd)
+  if (model.options.kind == OutputKind::Shared && model.traits.refusesPreinitInLibrary)
     for (const FileIndex file : model.result.loadOrder)
       if (model.objectOf(file).hasPreinitializer)
         model.result.conflicts.push_back({Conflict::Kind::ProgramOnly, 0, file});

@@ -49,6 +49,10 @@ class BfdModel final : public ScanningModel {
 
   bool exportsOnRequest() const override { return isDynamic(); }
 
+  bool isBeyondPie(const Binding& binding, bool /*isReported*/) const override {
+    return binding.isDefined() || binding.weak;
+  }
+
  private:
   struct Dependency {
     llvm::StringRef name;
@@ -101,7 +105,7 @@ class BfdModel final : public ScanningModel {
 
   void addObject(FileIndex file) override {
     for (const Symbol& symbol : symbolsOf(file)) {
-      const bool isDiscarded = result.isDiscarded(file, symbol);
+      const bool isDiscarded = hasJustLost(symbol);
       if (symbol.isDefinition() && !isDiscarded) {
         if (symbol.versioned != 0) define(symbol.versioned, file, symbol);
         if (symbol.versioned == 0 || takesPlainName(symbol)) define(symbol.name, file, symbol);
@@ -148,6 +152,7 @@ class BfdModel final : public ScanningModel {
     binding.scripted = false;
     if (symbol.kind == Symbol::Kind::Common) {
       binding.byObject = binding.byObjectStrongly = true;
+      mayBeWanted(name);
       if (binding.state == State::Unseen) noteNewReference();
       if (isOpen || (binding.state == State::Defined && binding.weak) ||
           (binding.state == State::Shared && (binding.nonDefault || !beatsCommon(definition(binding)))))

@@ -52,7 +52,7 @@ class GoldModel final : public ScanningModel {
 
   void addObject(FileIndex file) override {
     for (const Symbol& symbol : symbolsOf(file)) {
-      if (symbol.isDefinition() && !result.isDiscarded(file, symbol))
+      if (symbol.isDefinition() && !hasJustLost(symbol))
         forEachName(symbol, [&](NameId name) { define(name, file, symbol); });
       else
         referFromObject(symbol.isDefinition() ? symbol.key() : result.targetOf(symbol), file, symbol);

@@ -50,17 +50,16 @@ class InputCheck {
       return refuse(Kind::Unusable, input, &file.objects.front(),
                     "it is a DLL, and the linker needs its import library");
     } else if (file.isShared()) {
-      // For x86, GNU ld takes a line that starts static, and names no loader, to be static throughout.
       const LinkOptions& options = model_.options;
       const bool staysStatic =
-          model_.plan.linker.kind == Linker::Bfd && options.startsStatic && options.isProgram() &&
+          traits.firstStaticHolds && options.startsStatic && options.isProgram() &&
           options.interpreter.empty() &&
           llvm::is_contained({llvm::ELF::EM_X86_64, llvm::ELF::EM_386}, model_.line.target.machine);
       const bool isRefused = staysStatic || (input.state.staticOnly && traits.refusesSharedByName) ||
                              (model_.options.isStatic && traits.staticIsGlobal) ||
                              (model_.options.kind == OutputKind::Relocatable && traits.hiddenMustBeDefined);
       if (isRefused) return refuse(Kind::SharedInStatic, input, nullptr);
-      if (!file.objects.front().problem.empty() && model_.plan.linker.kind == Linker::Bfd)
+      if (!file.objects.front().problem.empty() && traits.refusesPieAsLibrary)
         return refuse(Kind::Unusable, input, &file.objects.front(), "it is a program");
     }
     return true;

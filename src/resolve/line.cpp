@@ -7,9 +7,10 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "linkdoctor/command/traits.h"
+#include "linkdoctor/host/inclusions.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
-#include "linkdoctor/resolve/traits.h"
 #include "resolve/microsoft_line.h"
 #include "resolve/search_path.h"
 
@@ -17,9 +18,6 @@ namespace linkdoctor {
 namespace {
 
 using Statement = ScriptStatement::Kind;
-
-constexpr unsigned kMostScripts = 2000;
-constexpr unsigned kDeepestNesting = 30;
 
 class Locator {
  public:
@@ -44,7 +42,7 @@ class Locator {
       if (item.kind != PlanItem::Kind::Script)
         add(item, input);
       else if (const auto& [path, script] = *layout++; script != nullptr)
-        addStatements(*script, path, input, 0);
+        addStatements(*script, path, input, /*isInput=*/false);
     }
     if (!plan_.options.entry.empty()) line_.entry = plan_.options.entry;
     return std::move(line_);
@@ -63,14 +61,14 @@ class Locator {
     switch (item.kind) {
       case PlanItem::Kind::File:
         if (isThere(item.text))
-          addFile(item.text, input, 0);
+          addFile(item.text, input);
         else
           line_.absent.push_back({AbsentInput::Kind::File, item.text, item.state, item.arguments});
         break;
-      case PlanItem::Kind::Library: addLibrary(item.text, input, "", 0); break;
+      case PlanItem::Kind::Library: addLibrary(item.text, input, ""); break;
       case PlanItem::Kind::Defsym:
         if (const LinkerScript* script = parse(item.text + ";", "--defsym", item.arguments))
-          addStatements(*script, "", input, 0);
+          addStatements(*script, "", input, /*isInput=*/false);
         break;
       case PlanItem::Kind::GroupStart: addMark(Input::Kind::GroupStart, input); break;
       case PlanItem::Kind::GroupEnd: addMark(Input::Kind::GroupEnd, input); break;
@@ -111,19 +109,19 @@ class Locator {
     return line_.target.fits(targetNamed(format.substr(0, format.find_first_of("\",) "))));
   }
 
-  void addLibrary(const std::string& name, Input input, const std::string& namedBy, unsigned depth) {
+  void addLibrary(const std::string& name, Input input, const std::string& namedBy) {
     if (!traits_.readsRepeatedLibrary && namedBy.empty() && !searched_.insert(name).second) return;
     std::vector<std::string> skipped;
     input.wasSearched = true;
     if (const auto path = searchFolders(
             libraryFileNames(plan_.linker.kind, name, wantsArchivesOnly(plan_, input.state)), &skipped))
-      addFile(*path, input, depth);
+      addFile(*path, input);
     else
       line_.absent.push_back(
           {AbsentInput::Kind::Library, name, input.state, input.arguments, namedBy, std::move(skipped)});
   }
 
-  void addFile(const std::string& path, Input input, unsigned depth) {
+  void addFile(const std::string& path, Input input) {
     input.path = path;
     if (input.state.rawBinary)
       input.file = rawFile(path);
@@ -140,13 +138,22 @@ class Locator {
       readModuleDefinition(plan_, *input.file, path, input.arguments, line_);
     } else if (input.file->bytes.empty()) {
       line_.emptyFiles.push_back(std::move(input));
-    } else if (depth > kDeepestNesting || line_.scripts.size() > kMostScripts) {
-      if (line_.bad.empty())
-        line_.bad.push_back({BadInput::Kind::Script, path, input.file, nullptr,
-                             path + " names itself as an input", input.arguments});
-    } else if (const LinkerScript* script = parse(input.file->bytes, path, input.arguments)) {
-      addStatements(*script, path, input, depth + 1);
+    } else {
+      addScript(input);
     }
+  }
+
+  void addScript(const Input& input) {
+    if (isRunaway_) return;
+    llvm::Error error = inclusions_.within(input.path, input.file->bytes.size(), [&] {
+      if (const LinkerScript* script = parse(input.file->bytes, input.path, input.arguments))
+        addStatements(*script, input.path, input, /*isInput=*/true);
+      return llvm::Error::success();
+    });
+    if (!error) return;
+    isRunaway_ = true;
+    line_.bad.push_back({BadInput::Kind::Script, input.path, input.file, nullptr,
+                         llvm::toString(std::move(error)), input.arguments});
   }
 
   /// `-b binary` wraps a file in an object with three symbols.
@@ -159,6 +166,7 @@ class Locator {
       object.symbols.push_back(
           Symbol{.name = store_.names().intern(message("_binary_{0}_{1}", path, end)),
                  .kind = end == "size" ? Symbol::Kind::Absolute : Symbol::Kind::Defined});
+    object.listOffers();
     return line_.rawFiles.emplace_back(std::move(file)).get();
   }
 
@@ -209,8 +217,7 @@ class Locator {
     const File* file = openOptionFile(path, item.arguments);
     const LinkerScript* script = file != nullptr ? parse(file->bytes, path, item.arguments) : nullptr;
     if (script == nullptr) return {path, nullptr};
-    if (!script->inserts && (script->hasSections || plan_.linker.kind == Linker::Bfd))
-      line_.layoutScript = path;
+    if (!script->inserts && (script->hasSections || traits_.hasBuiltInScript)) line_.layoutScript = path;
     for (const ScriptStatement& statement : script->statements)
       if (statement.kind == Statement::SearchDir) addSearchFolder(statement.name);
     return {path, script};
@@ -235,13 +242,12 @@ class Locator {
     line_.hasDynamicList |= option.kind == OptionFile::Kind::DynamicList;
   }
 
-  void addStatements(const LinkerScript& script, const std::string& path, const Input& named,
-                     unsigned depth) {
+  void addStatements(const LinkerScript& script, const std::string& path, const Input& named, bool isInput) {
     line_.versions.append(script.versions);
     const Input inner{.state = named.state, .arguments = named.arguments, .fromScript = true};
     for (const ScriptStatement& statement : script.statements) {
       if (statement.kind == Statement::Input)
-        addScriptInput(statement, path, inner, depth);
+        addScriptInput(statement, path, inner);
       else if (statement.kind == Statement::GroupStart)
         addMark(Input::Kind::GroupStart, inner);
       else if (statement.kind == Statement::GroupEnd)
@@ -252,16 +258,15 @@ class Locator {
         line_.entry = statement.name;
       else
         line_.inputs.push_back({Input::Kind::Statement, nullptr, path, named.state, named.arguments,
-                                &statement, false, depth > 0});
+                                &statement, false, isInput});
     }
   }
 
-  void addScriptInput(const ScriptStatement& statement, const std::string& script, Input input,
-                      unsigned depth) {
+  void addScriptInput(const ScriptStatement& statement, const std::string& script, Input input) {
     input.state.asNeeded |= statement.asNeeded;
     const llvm::StringRef name = statement.name;
     if (name.starts_with("-l")) {
-      addLibrary(name.substr(2).str(), input, script, depth);
+      addLibrary(name.substr(2).str(), input, script);
       return;
     }
     std::optional<std::string> path = expandSysroot(plan_, name);
@@ -277,7 +282,7 @@ class Locator {
       input.wasSearched = true;
     }
     if (path && isThere(*path))
-      addFile(*path, input, depth);
+      addFile(*path, input);
     else
       line_.absent.push_back(
           {AbsentInput::Kind::File, path.value_or(name.str()), input.state, input.arguments, script});
@@ -289,6 +294,8 @@ class Locator {
 
   Line line_;
   std::set<std::string> searched_;
+  Inclusions inclusions_;
+  bool isRunaway_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "linkdoctor/host/words.h"
 #include "resolve/checks.h"
 #include "resolve/search_path.h"
 
@@ -19,20 +20,15 @@ constexpr llvm::StringLiteral kOfPrograms =
 constexpr llvm::StringLiteral kOfFixedPrograms =
     "__rela_iplt_start __rela_iplt_end __rel_iplt_start __rel_iplt_end";
 
-bool isListed(llvm::StringRef list, llvm::StringRef name) {
-  return llvm::is_contained(llvm::split(list, ' '), name);
-}
-
 bool isLinkersOwn(const Model& model, llvm::StringRef name) {
   // GNU ld gets most of these from its built-in script, which -T replaces.
-  const bool isBfd = model.plan.linker.kind == Linker::Bfd;
+  const bool areScripted = model.traits.hasBuiltInScript;
   if (isListed(kAlways, name) || (name == "_DYNAMIC" && model.isDynamic())) return true;
-  if (isBfd && !model.line.layoutScript.empty()) return false;
-  if (model.plan.linker.kind == Linker::Lld && !model.line.layoutScript.empty() &&
-      isListed(kOfDefaultLayout, name))
-    return false;
-  return isListed(kOfDefaultLayout, name) || isListed(model.traits.ownSymbols, name) ||
-         (isListed(kOfPrograms, name) && (!isBfd || model.options.isProgram())) ||
+  const bool hasOwnLayout = !model.line.layoutScript.empty();
+  if (areScripted && hasOwnLayout) return false;
+  if (isListed(kOfDefaultLayout, name)) return !hasOwnLayout || model.traits.keepsLayoutSymbols;
+  return isListed(model.traits.ownSymbols, name) ||
+         (isListed(kOfPrograms, name) && (!areScripted || model.options.isProgram())) ||
          (isListed(kOfFixedPrograms, name) && model.options.kind == OutputKind::Executable);
 }
 
@@ -57,28 +53,6 @@ bool mayBoundIrSection(const Model& model, llvm::StringRef name) {
   return llvm::any_of(model.result.loadOrder, [&](FileIndex file) { return model.objectOf(file).isIr(); });
 }
 
-/// lld 19 forgets a definition that --gc-sections drops, and then evaluates its PROVIDE after all.
-void provideCollected(Model& model, Liveness& liveness) {
-  const LinkerProgram& linker = model.plan.linker;
-  if (linker.kind != Linker::Lld || !model.options.gcSections || !linker.isAtLeast(19) ||
-      linker.isAtLeast(20))
-    return;
-  const auto isCollected = [&](NameId name) {
-    return model.result.definitionOf(name) != nullptr && model.result.bindings.at(name).isInOutput() &&
-           !liveness.isLive(name);
-  };
-  for (const Input& input : model.line.inputs) {
-    if (input.statement == nullptr || input.statement->kind != Kind::Provide ||
-        !isCollected(model.id(input.statement->name)))
-      continue;
-    for (const std::string& use : input.statement->uses) {
-      if (isCollected(model.id(use))) model.result.bindings[model.id(use)].state = State::Undefined;
-      model.expressionUses.push_back(model.id(use));
-      model.mention(model.id(use));
-    }
-  }
-}
-
 }  // namespace
 
 void defineScriptSymbols(Model& model) {
@@ -97,9 +71,8 @@ void defineScriptSymbols(Model& model) {
       binding.constant = statement->isConstant;
     }
     for (const std::string& use : statement->uses) {
-      const NameId name = model.plan.linker.kind == Linker::Bfd
-                              ? model.result.targetOf(Symbol{.name = model.id(use)})
-                              : model.id(use);
+      const NameId name =
+          model.traits.wrapsLateUses ? model.result.targetOf(Symbol{.name = model.id(use)}) : model.id(use);
       model.expressionUses.push_back(name);
       model.mention(name).demanded = true;
     }
@@ -111,7 +84,7 @@ void defineScriptSymbols(Model& model) {
 }
 
 void defineLinkerSymbols(Model& model, Liveness& liveness) {
-  provideCollected(model, liveness);
+  if (model.options.gcSections) model.afterCollecting([&](NameId name) { return liveness.isLive(name); });
   std::vector<NameId> open;
   for (const NameId name : model.result.referenced) {
     Binding& binding = model.result.bindings[name];

@@ -79,7 +79,7 @@ bool Liveness::isLive(NameId name) {
 
 NameId Liveness::targetOf(FileIndex file, const Symbol& symbol) const {
   const bool isWrapped = !symbol.isDefinition() || model_.traits.wrapsDefinitions ||
-                         (model_.plan.linker.kind == Linker::Bfd && model_.result.isDiscarded(file, symbol));
+                         (model_.traits.wrapsLateUses && model_.result.isDiscarded(file, symbol));
   return isWrapped ? model_.result.targetOf(symbol) : symbol.key();
 }
 
@@ -110,7 +110,7 @@ bool Liveness::isRoot(FileIndex file, const Section& section) const {
   if (section.retained || (section.kind == Section::Kind::Note && section.group == 0)) return true;
   if (!rules_.empty() && fateOf(file, section) == Fate::Kept) return true;
   // GNU ld keeps the start-up sections only because its built-in script says so.
-  const bool onlyByScript = model_.plan.linker.kind == Linker::Bfd && !model_.line.layoutScript.empty();
+  const bool onlyByScript = model_.traits.hasBuiltInScript && !model_.line.layoutScript.empty();
   if (!onlyByScript && runsAtStartOrExit(section)) return true;
   return model_.traits.namedSections == Traits::NamedSections::Kept &&
          !model_.options.startStopGc.value_or(false) &&
@@ -127,11 +127,10 @@ bool Liveness::isExported(NameId name) const {
                         [&](const std::string& pattern) { return matchesGlob(pattern, text); });
   };
   // These two hide what libraries use only after they have collected.
-  const Linker linker = model_.plan.linker.kind;
   if (model_.traits.orderMatters && (binding.byLibrary ? !model_.isHidden(name) : binding.inLibrary))
     return true;
-  // mold exports whatever a version script gives a version, from a program too.
-  const bool hasVersion = linker == Linker::Mold && model_.line.versions.match(model_.text(name)) != nullptr;
+  const bool hasVersion =
+      model_.traits.exportsVersioned && model_.line.versions.match(model_.text(name)) != nullptr;
   return (exportsAll_ || hasVersion || binding.byLibrary || binding.inLibrary || isListed()) &&
          !model_.isLocalized(name);
 }

@@ -58,6 +58,29 @@ class LldModel final : public Model {
   }
   bool dropsLibrariesOfDeadCode() const override { return true; }
 
+  /// Since lld 20, a program without shared libraries leaves nothing to the loader.
+  bool isBeyondPie(const Binding& binding, bool isReported) const override {
+    return !binding.isDefined() && !isReported && !binding.nonDefault &&
+           (!sonames_.empty() || !plan.linker.isAtLeast(20));
+  }
+
+  /// lld 19 forgets a definition that it drops, and then evaluates its PROVIDE after all.
+  void afterCollecting(llvm::function_ref<bool(NameId)> isLive) override {
+    const auto isCollected = [&](NameId name) {
+      return result.definitionOf(name) != nullptr && result.bindings.at(name).isInOutput() && !isLive(name);
+    };
+    for (const Input& input : line.inputs) {
+      if (input.statement == nullptr || input.statement->kind != ScriptStatement::Kind::Provide ||
+          !plan.linker.isAtLeast(19) || plan.linker.isAtLeast(20) || !isCollected(id(input.statement->name)))
+        continue;
+      for (const std::string& use : input.statement->uses) {
+        if (isCollected(id(use))) result.bindings[id(use)].state = State::Undefined;
+        expressionUses.push_back(id(use));
+        mention(id(use));
+      }
+    }
+  }
+
  private:
   void demand(const std::string& name) {
     Binding& binding = mention(id(name));
@@ -104,41 +127,61 @@ class LldModel final : public Model {
     return options.fortranCommon ? *options.fortranCommon : !plan.linker.isAtLeast(15);
   }
 
-  /// All definitions go in before any reference, so that a cycle does not extract a second copy.
-  void load(FileIndex file, NameId wanted) {
-    if (result.files[file].loaded) return;
-    admit(file, wanted);
-    claimGroups(file);
-    for (const Symbol& symbol : symbolsOf(file))
-      if (symbol.isDefinition()) define(file, symbol);
-    for (const Symbol& symbol : symbolsOf(file)) {
-      if (symbol.isDefinition()) continue;
+  /// A reference loads its member before the next one is read. Chains are too long to recurse along.
+  void load(FileIndex first, NameId wanted) {
+    struct Cursor {
+      FileIndex file;
+      llvm::ArrayRef<Symbol> rest;
+    };
+    llvm::SmallVector<Cursor, 16> open;
+    // All definitions go in before any reference, so that a cycle does not extract a second copy.
+    const auto start = [&](FileIndex file, NameId name) {
+      if (result.files[file].loaded) return;
+      admit(file, name);
+      claimGroups(file);
+      for (const Symbol& symbol : symbolsOf(file))
+        if (symbol.isDefinition()) define(file, symbol);
+      open.push_back({file, symbolsOf(file)});
+    };
+    for (start(first, wanted); !open.empty();) {
+      auto& [file, rest] = open.back();
+      rest = rest.drop_while([](const Symbol& symbol) { return symbol.isDefinition(); });
+      if (rest.empty()) {
+        open.pop_back();
+        continue;
+      }
+      const Symbol& symbol = std::exchange(rest, rest.drop_front()).front();
       Binding& binding = mention(symbol.key());
       noteAttributes(binding, symbol.key(), symbol);
       if (symbol.visibility != Symbol::Visibility::Default && binding.state == State::Shared)
         binding.state = State::Unseen;
-      refer(symbol.key(), binding, file, symbol.weak);
+      const bool extracts = note(binding, file, symbol.weak);
       binding.byObject = true;
       binding.byObjectStrongly |= !symbol.weak;
+      if (extracts) start(binding.owner, symbol.key());
     }
   }
 
   void refer(NameId name, Binding& binding, FileIndex file, bool weak) {
+    if (note(binding, file, weak)) load(binding.owner, name);
+  }
+
+  /// Notes a reference, and tells whether it calls for the member that offers the name.
+  bool note(Binding& binding, FileIndex file, bool weak) const {
     if (binding.state == State::Unseen) {
       binding.state = State::Undefined;
       binding.weak = weak;
       binding.referrer = file;
     } else if (binding.state == State::Lazy) {
       binding.referrer = file;
-      if (weak)
-        binding.weak = true;
-      else
-        load(binding.owner, name);
+      binding.weak |= weak;
+      return !weak;
     } else if (!binding.isInOutput() && !objectOf(file).isShared() &&
                (!weak || !(binding.byObject || binding.demanded))) {
       if (binding.weak && !weak) binding.referrer = file;
       binding.weak = weak;
     }
+    return false;
   }
 
   void define(FileIndex file, const Symbol& symbol) {

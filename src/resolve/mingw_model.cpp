@@ -75,7 +75,10 @@ class MingwModel final : public ScanningModel {
     binding.referrer = file;
     if (weak) return;
     noteNewReference();
-    if (const NameId import = store.names().find("__imp_" + text(name).str())) importsOf_[import] = name;
+    if (const NameId import = store.names().find("__imp_" + text(name).str())) {
+      importsOf_[import] = name;
+      mayBeWanted(import);
+    }
   }
 
   void addStatement(const ScriptStatement& statement) override {
@@ -84,7 +87,7 @@ class MingwModel final : public ScanningModel {
 
   void addObject(FileIndex file) override {
     for (const Symbol& symbol : symbolsOf(file)) {
-      if (symbol.isDefinition() && !result.isDiscarded(file, symbol)) {
+      if (symbol.isDefinition() && !hasJustLost(symbol)) {
         define(file, symbol);
         continue;
       }

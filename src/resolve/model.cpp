@@ -11,6 +11,11 @@ std::string Participant::name() const {
   return object->member.empty() ? input->path : message("{0}({1})", input->path, object->member);
 }
 
+std::string shortName(const Participant& file) {
+  const std::string name = fileName(file.input->path);
+  return file.object->member.empty() ? name : message("{0}({1})", name, fileName(file.object->member));
+}
+
 Model::Model(const Plan& plan, const Line& line, const FileStore& store)
     : plan(plan), options(plan.options), line(line), store(store), traits(traitsOf(plan.linker.kind)) {
   static const Object kLinker;
@@ -100,8 +105,14 @@ void Model::admit(FileIndex file, NameId wanted) {
 }
 
 void Model::claimGroups(FileIndex file) {
-  for (const NameId signature : objectOf(file).groups)
-    if (Binding& binding = result.bindings[signature]; binding.groupOwner == 0) binding.groupOwner = file;
+  const std::vector<NameId>& groups = objectOf(file).groups;
+  lostGroups_.resize(groups.size() + 1);
+  uint8_t* lost = lostGroups_.data();
+  for (const NameId signature : groups) {
+    FileIndex& owner = result.bindings[signature].groupOwner;
+    owner = owner == 0 ? file : owner;
+    *++lost = static_cast<uint8_t>(owner != file);
+  }
 }
 
 void Model::bindToLinker(Binding& binding) {

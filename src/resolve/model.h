@@ -3,8 +3,10 @@
 #include <memory>
 #include <optional>
 
+#include <llvm/ADT/BitVector.h>
+
+#include "linkdoctor/command/traits.h"
 #include "linkdoctor/resolve/resolution.h"
-#include "linkdoctor/resolve/traits.h"
 
 namespace linkdoctor {
 
@@ -41,6 +43,13 @@ class Model {
   /// Whether, under `--gc-sections`, only live code keeps an `--as-needed` library.
   virtual bool dropsLibrariesOfDeadCode() const { return false; }
 
+  /// Whether the code of an x86-64 PIE cannot use its distance to an imported function, or to a name that
+  /// nothing defines. `isReported` says that it is reported as undefined already.
+  virtual bool isBeyondPie(const Binding& binding, bool /*isReported*/) const { return binding.isDefined(); }
+
+  /// Does whatever follows `--gc-sections`.
+  virtual void afterCollecting(llvm::function_ref<bool(NameId)> /*isLive*/) {}
+
   bool reportsObjects() const;
   bool reportsLibraries() const;
   bool isDynamic() const;
@@ -66,17 +75,27 @@ class Model {
 
   void admit(FileIndex file, NameId wanted = 0);
   void claimGroups(FileIndex file);
+
+  /// `Resolution::isDiscarded`, but quick, for a symbol of the file that claimed its groups last.
+  bool hasJustLost(const Symbol& symbol) const { return lostGroups_[symbol.group] != 0; }
   /// Notes a name among those to check at the end.
   Binding& mention(NameId name) {
     Binding& binding = result.bindings[name];
     if (!binding.listed) result.referenced.push_back(name);
     binding.listed = true;
+    if (binding.state != State::Defined) mayBeWanted(name);
     return binding;
+  }
+
+  /// Notes a name for which a member might be extracted.
+  void mayBeWanted(NameId name) {
+    if (name >= wanted_.size()) wanted_.resize(size_t{2} * name + 1);
+    wanted_.set(name);
   }
   /// Notes an object's symbol, of any kind, for its visibility and type.
   void noteAttributes(Binding& binding, NameId name, const Symbol& symbol) {
-    if (symbol.visibility != Symbol::Visibility::Default) binding.nonDefault = true;
-    if (symbol.visibility == Symbol::Visibility::Hidden) binding.hidden = true;
+    binding.nonDefault |= symbol.visibility != Symbol::Visibility::Default;
+    binding.hidden |= symbol.visibility == Symbol::Visibility::Hidden;
     noteType(binding, name, symbol);
   }
   void noteType(Binding& binding, NameId name, const Symbol& symbol) {
@@ -109,8 +128,13 @@ class Model {
   std::vector<NameId> expressionUses;  ///< The names that scripts and `--defsym` cannot do without.
   std::vector<NameId> mixedNames;      ///< Thread-local in one file and not in another.
 
+ protected:
+  /// At least the names that would extract a member. It fits the cache, as the bindings do not.
+  llvm::BitVector wanted_;
+
  private:
   std::vector<FileIndex> firstFile_;
+  std::vector<uint8_t> lostGroups_;
 };
 
 /// Calls `visit` with each name that a definition answers to.

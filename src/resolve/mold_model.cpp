@@ -62,6 +62,9 @@ class MoldModel final : public Model {
   }
 
   bool clashesWithThreadLocal(const Symbol& /*symbol*/) const override { return false; }
+  bool isBeyondPie(const Binding& binding, bool isReported) const override {
+    return !binding.isDefined() && !isReported;
+  }
   bool givesAddressTo(NameId /*name*/) const override { return true; }
   NameId targetInLibrary(const Symbol& symbol) const override { return symbol.name; }
 

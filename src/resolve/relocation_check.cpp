@@ -16,7 +16,7 @@ class RelocationCheck {
     for (const Unresolved& symbol : model.result.unresolved) undefined_.insert(symbol.name);
     const bool textIsWritable =
         options_.textRelocations.value_or(model.traits.allowsTextRelocations &&
-                                          !(options_.fatalWarnings && model.plan.linker.kind == Linker::Bfd));
+                                          !(options_.fatalWarnings && model.traits.warnsOfTextRelocations));
     if (options_.isPositionIndependent() && !options_.allowOverflow) refuse(RelocationKind::Narrow);
     if (options_.isPositionIndependent() && !textIsWritable) refuse(RelocationKind::Pointer);
     if (options_.kind == OutputKind::Shared) refuse(RelocationKind::LocalExec);
@@ -49,10 +49,10 @@ class RelocationCheck {
   bool fails(FileIndex file, const Section& section, const Relocation& relocation,
              const Symbol* global) const {
     const Target& target = model_.objectOf(file).target;
-    const RelocationKind kind = relocationKind(target.machine, target.is64, relocation.type);
+    const RelocationKind kind = relocationKinds(target.machine, target.is64)[relocation.type];
     if (kind == RelocationKind::Direct)
       return global != nullptr && isOutOfReach(file, *global) &&
-             !(section.writable && model_.plan.linker.kind == Linker::Bfd);
+             !(section.writable && model_.traits.defersWritableDistance);
     if ((static_cast<uint8_t>(kind) & refused_) == 0 || (kind == RelocationKind::Pointer && section.writable))
       return false;
     if (kind == RelocationKind::LocalExec) return true;
@@ -63,10 +63,9 @@ class RelocationCheck {
     const NameId name = liveness_.targetOf(file, *global);
     const Binding& binding = model_.result.bindings.at(name);
     if (!binding.isDefined())
-      return binding.weak ? model_.plan.linker.kind == Linker::Bfd || isPreemptible(name)
+      return binding.weak ? model_.traits.refusesWeakAddress || isPreemptible(name)
                           : !isReportedUndefined(name);
-    // lld gives an imported symbol a place in the program, and overlooks that the program moves.
-    if (binding.state == State::Shared && options_.isProgram() && model_.plan.linker.kind == Linker::Lld)
+    if (binding.state == State::Shared && options_.isProgram() && model_.traits.takesImportsForFixed)
       return false;
     const Symbol* definition = model_.result.definitionOf(name);
     const bool isConstant =
@@ -97,9 +96,8 @@ class RelocationCheck {
     // A constant stays where it is when the output moves.
     const bool isConstant = definition != nullptr
                                 ? binding.isInOutput() && definition->kind == Symbol::Kind::Absolute
-                                : binding.constant && model_.plan.linker.kind == Linker::Mold;
-    if (isConstant && options_.isPositionIndependent() && model_.plan.linker.kind != Linker::Gold)
-      return true;
+                                : binding.constant && model_.traits.scriptConstantsAreFixed;
+    if (isConstant && options_.isPositionIndependent() && !model_.traits.takesConstantsForNear) return true;
     if (options_.isProgram() && binding.isInOutput()) return false;
     const bool isFunction = definition != nullptr && definition->type == Symbol::Type::Function;
     if (options_.kind == OutputKind::Shared) {
@@ -108,14 +106,7 @@ class RelocationCheck {
     }
     if (binding.state == State::Shared && !isFunction) return !options_.copyRelocations;
     if (options_.kind != OutputKind::Pie || model_.line.target.machine != llvm::ELF::EM_X86_64) return false;
-    const Linker linker = model_.plan.linker.kind;
-    if (binding.isDefined()) return linker == Linker::Bfd || linker == Linker::Gold;
-    // Since lld 20, a program without shared libraries leaves nothing to the loader.
-    if (linker == Linker::Lld)
-      return !isReportedUndefined(name) && !binding.nonDefault &&
-             (!model_.plan.linker.isAtLeast(20) ||
-              llvm::any_of(model_.line.inputs, [](const Input& input) { return input.isShared(); }));
-    return linker == Linker::Bfd ? binding.weak : linker == Linker::Mold && !isReportedUndefined(name);
+    return model_.isBeyondPie(binding, isReportedUndefined(name));
   }
 
   Model& model_;

@@ -1,5 +1,7 @@
 #include "resolve/scanning_model.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace linkdoctor {
 
 size_t ScanningModel::endOfGroup(size_t start) const {
@@ -51,6 +53,15 @@ void ScanningModel::load(FileIndex file, NameId wanted, bool again) {
   addObject(file);
 }
 
+bool ScanningModel::mayServe(FileIndex member) {
+  return llvm::any_of(objectOf(member).offers, [&](NameId name) {
+    if (name >= wanted_.size() || !wanted_.test(name)) return false;
+    if (result.bindings.at(name).state != State::Defined) return true;
+    wanted_.reset(name);
+    return false;
+  });
+}
+
 NameId ScanningModel::wantedOf(FileIndex member) const {
   for (const Symbol& symbol : objectOf(member).indexEntries()) {
     if (!symbol.isDefinition()) continue;
@@ -74,7 +85,7 @@ void ScanningModel::scanMembers(FileIndex begin, FileIndex end) {
     isDue = false;
     for (FileIndex member = begin; member < end; ++member) {
       if (result.files[member].loaded) continue;
-      const NameId wanted = wantedOf(member);
+      const NameId wanted = mayServe(member) ? wantedOf(member) : 0;
       if (wanted == 0 && result.files[member].optional) continue;
       const size_t before = references_;
       load(member, wanted, false);

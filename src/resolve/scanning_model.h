@@ -31,6 +31,7 @@ class ScanningModel : public Model {
   void scan(size_t begin, size_t end, bool again);
   size_t endOfGroup(size_t start) const;
   void scanMembers(FileIndex begin, FileIndex end);
+  bool mayServe(FileIndex member);
   NameId wantedOf(FileIndex member) const;
   void load(FileIndex file, NameId wanted, bool again);
 

@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "linkdoctor/command/traits.h"
 #include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
-#include "linkdoctor/resolve/traits.h"
 
 namespace linkdoctor {
 
@@ -36,7 +36,7 @@ bool wantsArchivesOnly(const Plan& plan, const InputState& state) {
 std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line) {
   std::vector<std::string> folders;
   if (!plan.options.builtInSearchPath) return folders;
-  if (plan.linker.kind == Linker::Gold) {
+  if (traitsOf(plan.linker.kind).knowsSystemFolders) {
     const std::string triple =
         llvm::StringRef(fileName(realPath(plan.linker.path))).rsplit("-ld").first.str();
     for (const std::string& folder :
@@ -61,24 +61,6 @@ std::vector<std::string> libraryFileNames(Linker linker, llvm::StringRef name, b
             stem + ".lib",   stem + ".dll",   bare + ".dll"};
   if (staticOnly) return {stem + ".a"};
   return {stem + ".so", stem + ".a"};
-}
-
-std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store) {
-  std::vector<std::string> paths;
-  const auto search = [&](const PlanItem& item) {
-    const std::vector<std::string> names =
-        libraryFileNames(plan.linker.kind, item.text, wantsArchivesOnly(plan, item.state));
-    for (const std::string& folder : plan.options.searchPath)
-      for (const std::string& name : names)
-        if (std::string path = pathIn(plan.directory, pathIn(folder, name)); store.exists(path)) return path;
-    return std::string();
-  };
-  for (const PlanItem& item : plan.items) {
-    if (item.state.rawBinary) continue;
-    if (item.kind == PlanItem::Kind::File) paths.push_back(pathIn(plan.directory, item.text));
-    if (item.kind == PlanItem::Kind::Library || isMicrosoft(plan.linker.kind)) paths.push_back(search(item));
-  }
-  return paths;
 }
 
 }  // namespace linkdoctor

@@ -60,15 +60,16 @@ class UndefinedCheck {
   /// Whether an object may not leave this name undefined.
   bool objectsMustResolve(const Binding& binding, NameId name) const {
     if (binding.nonDefault && model_.traits.hiddenMustBeDefined)
-      return !onlyWarns() || model_.plan.linker.kind != Linker::Gold;
+      return !onlyWarns() || !model_.traits.warningCoversHidden;
     if (model_.reportsObjects() && !onlyWarns()) return !isTolerated(name);
-    return model_.traits.versionedMustBeDefined &&
-           (model_.plan.linker.kind == Linker::Lld ? model_.text(name).contains('@')
-                                                   : isVersionedInLibrary(name));
+    return failsForItsVersion(name);
   }
 
-  bool isVersionedInLibrary(NameId name) const {
-    return model_.options.kind == OutputKind::Shared && model_.text(name).contains('@');
+  bool failsForItsVersion(NameId name) const {
+    const Traits::Versioned rule = model_.traits.undefinedVersioned;
+    return (rule == Traits::Versioned::Fails ||
+            (rule == Traits::Versioned::FailsInLibrary && model_.options.kind == OutputKind::Shared)) &&
+           model_.text(name).contains('@');
   }
 
   bool librariesMustResolve() const {
@@ -124,15 +125,14 @@ class UndefinedCheck {
     });
   }
 
-  /// GNU ld refuses to write an undefined symbol that is hidden or has a version, used or not.
   bool failsUnused(const Binding& binding, NameId name) const {
-    return model_.plan.linker.kind == Linker::Bfd && (binding.nonDefault || isVersionedInLibrary(name)) &&
+    return model_.traits.refusesUnusedHidden && (binding.nonDefault || failsForItsVersion(name)) &&
            !model_.options.gcSections && !binding.discarded;
   }
 
   /// In a program, the calls that fetch a thread-local address are rewritten to need no function.
   bool isRelaxedAway(NameId name) const {
-    if (!model_.options.isProgram() && model_.plan.linker.kind != Linker::Gold) return false;
+    if (!model_.options.isProgram() && !model_.traits.relaxesTlsInLibraries) return false;
     const llvm::StringRef text = model_.text(name);
     return text == "__tls_get_addr" || text == "___tls_get_addr";
   }

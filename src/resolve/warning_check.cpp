@@ -17,7 +17,7 @@ void checkWarnings(Model& model) {
 
   const std::string entry = model.line.entry.empty() ? "_start" : model.line.entry;
   const bool wantsEntry =
-      !model.line.entry.empty() || (options.isProgram() && model.plan.linker.kind != Linker::Gold);
+      !model.line.entry.empty() || (options.isProgram() && model.traits.warnsOfDefaultEntry);
   if (wantsEntry && !llvm::isDigit(entry.front()) && !result.bindings.at(model.id(entry)).isDefined())
     warn(0, message("the entry symbol {0} is not defined", entry));
   for (const AbsentDependency& dependency : result.absentDependencies)
@@ -26,7 +26,7 @@ void checkWarnings(Model& model) {
   if (!model.traits.orderMatters) return;
 
   const auto hasStackNote = [&](FileIndex file) { return model.objectOf(file).hasStackNote; };
-  const bool warnsOfStack = model.plan.linker.kind == Linker::Bfd && !options.stackStated &&
+  const bool warnsOfStack = model.traits.warnsOfStack && !options.stackStated &&
                             model.line.target.machine == llvm::ELF::EM_X86_64 &&
                             llvm::any_of(result.loadOrder, hasStackNote);
   for (const FileIndex file : result.loadOrder) {

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "linkdoctor/host/inclusions.h"
 #include "linkdoctor/host/paths.h"
 #include "script/script_lexer.h"
 
@@ -12,8 +13,7 @@ namespace {
 using Kind = ScriptStatement::Kind;
 using Fate = SectionRule::Fate;
 
-constexpr unsigned kDeepestNesting = 50;
-constexpr unsigned kMostIncludes = 2000;
+constexpr unsigned kDeepestNesting = 100;
 
 bool isSymbolCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
 bool isWordCharacter(char c) { return !llvm::isSpace(c) && !llvm::StringRef("(){};,\"").contains(c); }
@@ -29,7 +29,7 @@ class ScriptParser {
   enum class Place : uint8_t { Top, Sections, OutputSection, Discard };
 
   ScriptParser(llvm::StringRef text, llvm::StringRef file, LinkerScript& script, IncludeReader include,
-               unsigned& includes, unsigned depth)
+               Inclusions& includes, unsigned depth)
       : lexer_(text, file), script_(script), include_(include), includes_(includes), depth_(depth) {}
 
   llvm::Error parse(Place place) {
@@ -135,12 +135,13 @@ class ScriptParser {
 
   void includeFile(Place place) {
     const llvm::StringRef name = lexer_.require(isWordCharacter);
-    if (depth_ > kDeepestNesting || ++includes_ > kMostIncludes)
-      lexer_.fail(name + " includes itself");
-    else if (auto text = include_(name))
-      lexer_.adopt(ScriptParser(*text, name, script_, include_, includes_, depth_ + 1).parse(place));
-    else
-      lexer_.fail(llvm::toString(text.takeError()));
+    auto text = include_(name);
+    const auto read = [&] {
+      lexer_.adopt(ScriptParser(*text, name, script_, include_, includes_, depth_).parse(place));
+      return llvm::Error::success();
+    };
+    if (auto error = text ? includes_.within(name, text->size(), read) : text.takeError())
+      lexer_.fail(llvm::toString(std::move(error)));
   }
 
   void topStatement() {
@@ -268,7 +269,7 @@ class ScriptParser {
   ScriptLexer lexer_;
   LinkerScript& script_;
   IncludeReader include_;
-  unsigned& includes_;
+  Inclusions& includes_;
   unsigned depth_;
   Place place_ = Place::Top;
 };
@@ -292,7 +293,7 @@ bool SectionRule::matches(llvm::StringRef path, llvm::StringRef member, llvm::St
 llvm::Expected<LinkerScript> parseLinkerScript(llvm::StringRef text, llvm::StringRef file,
                                                IncludeReader include) {
   LinkerScript script;
-  unsigned includes = 0;
+  Inclusions includes;
   if (auto error = ScriptParser(text, file, script, include, includes, 0).parse(ScriptParser::Place::Top))
     return error;
   return script;

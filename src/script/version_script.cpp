@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 
+#include "linkdoctor/host/demangling.h"
 #include "linkdoctor/host/paths.h"
 #include "script/script_lexer.h"
 
@@ -69,7 +69,7 @@ const SymbolPattern* VersionScript::match(llvm::StringRef symbol, llvm::StringRe
   for (const SymbolPattern& pattern : patterns) {
     if ((!version.empty() && pattern.version != version) || (best != nullptr && rank(pattern) <= rank(*best)))
       continue;
-    if (pattern.isDemangled && demangled.empty()) demangled = llvm::demangle(symbol);
+    if (pattern.isDemangled && demangled.empty()) demangled = demangle(symbol);
     if (textMatches(pattern, pattern.isDemangled ? llvm::StringRef(demangled) : symbol)) best = &pattern;
   }
   return best;

@@ -41,6 +41,26 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair{"clang-19 --target=powerpc-linux-gnu", "32-bit big-endian ppc"},
                     std::pair{"clang-19 --target=mips64el-linux-gnu", "64-bit little-endian mips"}));
 
+TEST(FileStore, AnIndexIsKeptOnlyIfItDiffersInSomePartOfALargeArchive) {
+  const Sandbox sandbox;
+  sandbox.mustRun(R"(
+    for i in 1 2 3 4 5 6 7; do
+      { seq -f ".globl my_${i}_%g" 300; seq -f "my_${i}_%g:" 300; echo .fill 1000000; } | as -o $i.o
+    done
+    ar rcs sound.a ?.o
+    sed '0,/my_5_200/s//my_5_xxx/' sound.a >stale.a)");
+  const FileStore store;
+  const std::vector<Object>& sound = store.open(sandbox.pathOf("sound.a"))->objects;
+  ASSERT_EQ(sound.size(), 7U);
+  for (const Object& member : sound) {
+    EXPECT_EQ(member.offers.size(), 300U);
+    EXPECT_FALSE(member.indexed.has_value());
+  }
+  const Object& stale = store.open(sandbox.pathOf("stale.a"))->objects.at(4);
+  EXPECT_THAT(stale.offers, testing::Contains(store.names().intern("my_5_xxx")));
+  EXPECT_THAT(stale.offers, testing::Not(testing::Contains(store.names().intern("my_5_200"))));
+}
+
 TEST(FileStore, AFileIsReadOnceUnderAllItsNames) {
   const Sandbox sandbox;
   sandbox.buildChain();

@@ -16,15 +16,12 @@ class BadInput : public testing::Test {
 
   /// Under a cap on time and memory, the program must end by itself. Returns all that it printed.
   std::string survive(const std::string& words) const {
-#ifdef __SANITIZE_ADDRESS__
-    const std::string cap;  // The sanitizer reserves terabytes of addresses.
-#else
-    const std::string cap = "ulimit -v 4000000; ";
-#endif
+    // A sanitizer reserves terabytes of addresses.
+    const std::string cap = LINKDOCTOR_IS_SANITIZED ? "" : "ulimit -v 4000000; ";
     const ShellResult result = sandbox_.run(cap + "timeout 20 linkdoctor analyze " + words);
     EXPECT_LE(result.status, 2) << words << '\n' << result.errors;
-    EXPECT_THAT(result.errors, testing::Not(testing::AnyOf(HasSubstr("LLVM ERROR"), HasSubstr("Sanitizer"),
-                                                           HasSubstr("bad_alloc"))));
+    EXPECT_THAT(result.errors, testing::Not(testing::AnyOf(HasSubstr("LLVM"), HasSubstr("Sanitizer"),
+                                                           HasSubstr("out of memory"))));
     return result.out + result.errors;
   }
 
@@ -53,7 +50,71 @@ class BadInput : public testing::Test {
 
 TEST_F(BadInput, AResponseFileThatNamesItself) {
   sandbox_.write("loop.rsp", "@loop.rsp @loop.rsp");
-  EXPECT_THAT(survive("-- cc main.o @loop.rsp"), HasSubstr("loop.rsp"));
+  EXPECT_THAT(survive("-- cc main.o @loop.rsp"), HasSubstr("loop.rsp includes itself"));
+}
+
+TEST_F(BadInput, FilesThatEachNameTheNextTwice) {
+  for (int at = 0; at < 60; ++at) {
+    sandbox_.write(message("{0}.rsp", at), message("@{0}.rsp @{0}.rsp", at + 1));
+    sandbox_.write(message("{0}.ninja", at), message("include {0}.ninja\nsubninja {0}.ninja\n", at + 1));
+    sandbox_.write(message("{0}.ld", at), message("INCLUDE {0}.ld\nINCLUDE {0}.ld\n", at + 1));
+    sandbox_.write(message("{0}.so", at), message("INPUT({0}.so {0}.so)\n", at + 1));
+  }
+  sandbox_.mustRun("touch 60.rsp 60.ninja 60.ld 60.so");
+  for (const char* words : {"-- cc main.o @0.rsp", "0.ninja", "-- cc main.o -T 0.ld", "-- cc main.o 0.so"})
+    EXPECT_THAT(survive(words), HasSubstr("is included too often"));
+}
+
+TEST_F(BadInput, ALoopThatChangesItsNameEachTime) {
+  sandbox_.mustRun("ln -s . a; ln -s . b");
+  sandbox_.write("build.ninja", "up = ${up}a/\ninclude ${up}build.ninja\n");
+  EXPECT_THAT(survive("build.ninja"), HasSubstr("error: "));
+  std::string glob;
+  for (int i = 0; i < 30; ++i) glob += "*/";
+  sandbox_.write("link.txt", "cc main.o " + glob + "x.o\n");
+  EXPECT_THAT(survive("link.txt"), HasSubstr("x.o does not exist"));
+}
+
+TEST_F(BadInput, ValuesThatMultiply) {
+  std::string rule = "rule link\n  command = cc $v0\n";
+  for (int at = 0; at < 60; ++at) rule += message("  v{0} = $v{1}$v{1}\n", at, at + 1);
+  sandbox_.write("empty.ninja", rule + "build app: link main.o\n");
+  EXPECT_THAT(survive("empty.ninja"), HasSubstr("expands without end"));
+
+  std::string text = "a = x y z \n";
+  for (int i = 0; i < 23; ++i) text += "a = $a$a\n";
+  sandbox_.write("words.ninja", text + "rule link\n  command = cc $a\nbuild app: link main.o\n");
+  EXPECT_THAT(survive("words.ninja"), HasSubstr("over a million words"));
+  for (int i = 0; i < 1000; ++i) text += message("copy{0} = $a\n", i);
+  sandbox_.write("copies.ninja", text);
+  EXPECT_THAT(survive("copies.ninja"), HasSubstr("grow far beyond the size of the files"));
+}
+
+TEST_F(BadInput, MoreThanTheMemoryHolds) {
+  if (LINKDOCTOR_IS_SANITIZED) GTEST_SKIP() << "a sanitizer does not start under a cap on memory";
+  const ShellResult result = sandbox_.run(
+      "yes main.o | head -3000000 >all.rsp; ulimit -v 300000; linkdoctor analyze -- cc @all.rsp");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_EQ(result.errors, "linkdoctor: error: out of memory\n");
+}
+
+TEST_F(BadInput, AChainOfMembersLongerThanAStack) {
+  sandbox_.mustRun(R"sh(
+    echo '.globl f00000; f00000: call f99999@PLT' | as -o one.o
+    python3 - <<'END'
+one = open("one.o", "rb").read()
+with open("libchain.a", "wb") as archive:
+    archive.write(b"!<arch>\n")
+    for at in range(90000):
+        archive.write(b"%-48s%-10d`\n" % (b"m.o/", len(one)))
+        archive.write(one.replace(b"f00000", b"f%05d" % at).replace(b"f99999", b"f%05d" % ((at + 1) % 90000)))
+END)sh");
+  EXPECT_THAT(survive("--linker lld -- ld.bfd -e f00000 libchain.a"), HasSubstr("1 link checked: 1 links"));
+}
+
+TEST_F(BadInput, GroupsThatNestWithoutEnd) {
+  sandbox_.mustRun("yes -- --start-group | head -100000 >groups.rsp");
+  EXPECT_THAT(survive("-- ld.bfd main.o @groups.rsp"), HasSubstr("nest more than 100 levels deep"));
 }
 
 TEST_F(BadInput, ANinjaFileThatIncludesItself) {

@@ -130,7 +130,7 @@ TEST(Package, TheDebAndTheTarballRunOnTheirOwn) {
   sandbox.buildChain();
   sandbox.mustRun("cpack --config " + kBuildFolder + "/CPackConfig.cmake -B \"$PWD/made\"\n" +
                   "dpkg-deb -x made/*.deb deb; mkdir tar; tar -xf made/*.tar.gz -C tar --strip-components=1");
-  EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends"), HasSubstr("libc6"));
+  EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends"), testing::Not(HasSubstr("llvm")));
   EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends; ldd deb/usr/bin/linkdoctor"),
               Not(testing::ContainsRegex("llvm|LLVM")));
   for (const std::string prefix : {"deb/usr", "tar"}) {

@@ -143,6 +143,18 @@ TEST_F(Program, VerifySettlesWhatTheModelCannot) {
   EXPECT_EQ(sandbox_.mustRun("ls"), before);
 }
 
+TEST_F(Program, VerifyIsNotAdvisedWhereItCannotRun) {
+  sandbox_.write("win.txt", "link.exe C:\\elsewhere\\main.obj /out:app.exe\n");
+  EXPECT_EQ(sandbox_.analyze("win.txt")["links"][0]["reason"],
+            "C:/elsewhere/main.obj is on a drive that is not mapped here; --path-map says where it is");
+}
+
+TEST_F(Program, NvccsLongOptionsTakeTheirValues) {
+  const nlohmann::json report =
+      sandbox_.analyze("-- nvcc main.o --output-file app --library-path . --library high");
+  EXPECT_EQ(report["links"][0]["output"], "app");
+}
+
 TEST_F(Program, VerifyOverridesTheModelAndWithholdsAFixThatFails) {
   sandbox_.write("small.ld",
                  "MEMORY { ROM : ORIGIN = 0, LENGTH = 4 } SECTIONS { .text : { *(.text*) } >ROM }");

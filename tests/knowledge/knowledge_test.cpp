@@ -5,6 +5,7 @@
 
 #include "linkdoctor/binary/file_store.h"
 #include "linkdoctor/host/paths.h"
+#include "linkdoctor/knowledge/rule_book.h"
 #include "sandbox.h"
 
 namespace linkdoctor {
@@ -16,7 +17,7 @@ using testing::HasSubstr;
 std::string errorOf(const std::string& text) {
   const Sandbox sandbox;
   sandbox.write("mine.json", text);
-  return llvm::toString(loadKnowledge({sandbox.path()}).takeError());
+  return llvm::toString(RuleBook::open({sandbox.path()}).takeError());
 }
 
 TEST(Knowledge, AFileIsValidatedOnLoad) {
@@ -50,7 +51,7 @@ TEST(Knowledge, AUsersRuleAdvisesOnALibraryThatIsNotInstalled) {
 /// does.
 TEST(Knowledge, EntriesFitTheInstalledLibraries) {
   const Sandbox sandbox;
-  const Knowledge knowledge = llvm::cantFail(loadKnowledge({}));
+  const Knowledge knowledge = llvm::cantFail(RuleBook::open()).knowledge();
   const FileStore store;
   size_t checked = 0;
   for (const KnownLibrary& library : knowledge.libraries) {

@@ -33,9 +33,7 @@ std::string joined(const List& list) {
 class Referee {
  public:
   explicit Referee(const Campaign& campaign)
-      : campaign_(campaign),
-        toolchain_(environmentFrom(environ)),
-        knowledge_(llvm::cantFail(loadKnowledge({}))) {}
+      : campaign_(campaign), toolchain_(environmentFrom(environ)), rules_(llvm::cantFail(RuleBook::open())) {}
 
   Trial compare(const Scenario& scenario) const {
     const TemporaryFolder folder = llvm::cantFail(TemporaryFolder::create());
@@ -45,7 +43,7 @@ class Referee {
     auto build = llvm::expectedToOptional(buildOfCommand(command, {folder.path(), {}, &toolchain_}));
     if (!build) return {};
     const LinkReport model =
-        llvm::cantFail(analyze(*build, {.traces = true}, {toolchain_, knowledge_, catalog_, store}))
+        llvm::cantFail(analyze(*build, {.traces = true}, {toolchain_, rules_, catalog_, store}))
             .links.front();
 
     if (model.reason.starts_with("it names no input")) return {};
@@ -115,8 +113,7 @@ class Referee {
                              const FileStore& store) const {
     Scenario scenario = original;
     // An order that links only by leaving more symbols undefined does not count.
-    const Replayer replayer = Replayer(toolchain_, store, {.driverLibraries = knowledge_.driverLibraries})
-                                  .viewed(Replayer::View::Strict);
+    const Replayer replayer = Replayer(toolchain_, store, {.rules = &rules_}).viewed(Replayer::View::Strict);
     if (scenario.options.front().front() == "-r" ||
         llvm::any_of(scenario.items, [](const Item& item) { return item.kind == Item::Kind::Words; }))
       return "";
@@ -136,7 +133,7 @@ class Referee {
 
   const Campaign& campaign_;
   Toolchain toolchain_;
-  Knowledge knowledge_;
+  RuleBook rules_;
   Catalog catalog_;
 };
 

@@ -66,7 +66,7 @@ class CoffReferee {
     const auto build = llvm::expectedToOptional(buildOfCommand(command, {folder.path(), {}, &toolchain_}));
     if (!build) return {};
     const LinkReport model =
-        llvm::cantFail(analyze(*build, {}, {toolchain_, knowledge_, catalog_, store})).links.front();
+        llvm::cantFail(analyze(*build, {}, {toolchain_, rules_, catalog_, store})).links.front();
     if (llvm::StringRef(model.reason).contains("only a weak external")) return {};
     const auto real = llvm::expectedToOptional(runProgram({command, folder.path(), {}}));
     if (!real || real->status > 1) return {.crashed = true};
@@ -106,7 +106,7 @@ class CoffReferee {
  private:
   std::string program_;
   Toolchain toolchain_{environmentFrom(environ)};
-  Knowledge knowledge_ = llvm::cantFail(loadKnowledge({}));
+  RuleBook rules_ = llvm::cantFail(RuleBook::open());
   Catalog catalog_;
 };
 

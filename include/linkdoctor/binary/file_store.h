@@ -30,7 +30,7 @@ struct File {
   bool hasIndex = false;
 
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-  llvm::BumpPtrAllocator strings;
+  std::vector<llvm::BumpPtrAllocator> strings;
 
   bool isArchive() const { return kind == Kind::Archive; }
   bool isShared() const { return kind == Kind::Object && objects.front().isShared(); }
@@ -52,9 +52,8 @@ class FileStore {
   const File& assemble(llvm::StringRef path, const std::vector<std::string>& members) const;
   /// The paths that match an absolute pattern.
   const std::vector<std::string>& glob(llvm::StringRef pattern) const;
-  /// Each path once, in the best order to read them in parallel: no thread is left with a large file at the
-  /// end.
-  std::vector<std::string> largestFirst(std::vector<std::string> paths) const;
+  /// The files that exist and that no call has returned yet, in the best order to read them in parallel.
+  std::vector<std::string> claimLargestFirst(std::vector<std::string> paths) const;
 
   /// The sections of an ELF object, which are read on first use.
   const Sections& sectionsOf(const Object& object) const;
@@ -72,6 +71,7 @@ class FileStore {
   mutable Names names_;
   Memo<Status> statuses_;
   Memo<File> files_;
+  Memo<bool> claims_;
   Memo<std::string> cases_;
   Memo<std::vector<std::string>> globs_;
   Memo<Sections> sections_;

@@ -36,6 +36,8 @@ class Names {
 
     /// `result` is set by the time `finish` returns, and must not move before.
     void add(llvm::StringRef text, NameId& result);
+    void reserve(size_t more) { entries_.reserve(entries_.size() + more); }
+
     /// Sets `result` to what an earlier `add` gives `source`.
     void copy(const NameId& source, NameId& result) { copies_.emplace_back(&source, &result); }
     /// Interns what has gathered, if that is much and nobody has to wait for it.

@@ -35,6 +35,10 @@ struct Symbol {
   bool surelyUsed : 1 = false;
 
   bool isDefinition() const { return kind != Kind::Undefined; }
+  /// A definition that no other copy is expected of.
+  bool isPlainStrong() const {
+    return kind == Kind::Defined && !weak && !unique && group == 0 && type != Type::Untyped;
+  }
   /// The name that it asks for or, as a definition, chiefly answers to.
   NameId key() const { return versioned != 0 && !defaultVersion ? versioned : name; }
 };
@@ -84,6 +88,10 @@ struct Object {
   std::vector<Symbol> symbols;
   /// What the archive's index says it defines, where that is not what it does define.
   std::optional<std::vector<Symbol>> indexed;
+  /// The names in `indexEntries()` that are defined, packed for the scans that ask again and again.
+  /// The plain strong ones come first.
+  std::vector<NameId> offers;
+  uint32_t strongOffers = 0;
   std::vector<NameId> groups;  ///< The signatures of its COMDAT groups.
   /// The groups, counted from 1, whose local symbols are used from outside them.
   std::vector<uint32_t> groupsUsedFromOutside;
@@ -124,6 +132,7 @@ struct Object {
   bool isIr() const { return format == Format::Bitcode || format == Format::GccSlim; }
   bool isUsable() const { return format == Format::Relocatable || isShared() || isIr(); }
   const std::vector<Symbol>& indexEntries() const { return indexed ? *indexed : symbols; }
+  void listOffers();
 };
 
 }  // namespace linkdoctor

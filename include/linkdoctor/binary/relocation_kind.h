@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -14,8 +16,15 @@ enum class RelocationKind : uint8_t {
   LocalExec = 8,  ///< A thread-local variable of the program itself.
 };
 
-/// `Flexible` for every relocation of a machine that is not in the table.
-RelocationKind relocationKind(uint16_t machine, bool is64, uint32_t type);
+/// A table, since a link has millions of relocations in no order that a branch could predict.
+struct RelocationKinds {
+  std::array<RelocationKind, 1024> byType{};
+
+  RelocationKind operator[](size_t type) const { return byType[std::min(type, byType.size() - 1)]; }
+};
+
+/// All are `Flexible` for a machine that is not known.
+const RelocationKinds& relocationKinds(uint16_t machine, bool is64);
 
 std::string relocationName(uint16_t machine, uint32_t type);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "linkdoctor/diagnose/diagnosis.h"
+#include "linkdoctor/knowledge/rule_book.h"
 #include "linkdoctor/report/report.h"
 
 namespace linkdoctor {
@@ -22,7 +23,7 @@ struct AnalysisOptions {
 /// What one run keeps, so that nothing is read or asked twice.
 struct Workspace {
   const Toolchain& toolchain;
-  const Knowledge& knowledge;
+  const RuleBook& rules;
   const Catalog& catalog;
   const FileStore& store;
 };

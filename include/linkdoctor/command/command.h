@@ -63,6 +63,9 @@ std::string shellQuote(llvm::StringRef word);
 /// `word` as one word for a Windows program.
 std::string windowsQuote(llvm::StringRef word);
 
+/// `word` as one word for the shell that the command was written for.
+std::string quoteFor(const Command& command, llvm::StringRef word);
+
 /// One line for the shell that the command was written for. Whatever no edit touched keeps its spelling.
 std::string renderCommand(const Command& command);
 

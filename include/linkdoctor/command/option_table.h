@@ -18,6 +18,9 @@ struct OptionFacts {
   llvm::StringRef owners;  ///< The linkers that have it, as the table lists them.
 };
 
+/// Reads the table, which the first question would otherwise wait for.
+void prepareOptionTable();
+
 /// `name` has no dashes; a keyword of `-z` is "z:keyword".
 std::optional<OptionFacts> findOption(llvm::StringRef name, Linker linker);
 

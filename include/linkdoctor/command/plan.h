@@ -7,6 +7,7 @@
 
 #include "linkdoctor/command/command.h"
 #include "linkdoctor/command/toolchain.h"
+#include "linkdoctor/knowledge/rule_book.h"
 
 namespace linkdoctor {
 
@@ -160,9 +161,7 @@ struct Plan {
 
 struct PlanSettings {
   std::optional<Linker> linker;  ///< Judge as this one would.
-  /// The `-l` words that drivers move or rename, which therefore have to be in the question.
-  std::vector<std::string> driverLibraries;
-  const struct KnownCompiler* nvcc = nullptr;
+  const RuleBook* rules = nullptr;
   bool asNeededByDefault = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <llvm/ADT/StringRef.h>
 
@@ -29,6 +31,7 @@ inline bool isMicrosoft(Linker linker) { return linker == Linker::LldLink || lin
 
 /// The name in `--linker`, `-fuse-ld` and the JSON.
 llvm::StringRef linkerName(Linker linker);
+std::vector<std::string> linkerNames();
 std::optional<Linker> linkerNamed(llvm::StringRef name);
 
 /// The name in sentences.

@@ -52,6 +52,7 @@ struct Finding {
   std::string rule;
   std::string message;
   std::string consequence;  ///< What it does to the link.
+  std::string absentFile;   ///< For input-not-found: the input, as the command names it.
   std::vector<std::string> symbols;
   std::vector<std::string> notes;
   std::vector<std::string> help;

@@ -28,15 +28,24 @@ class JsonReader {
   void fail(const char* key, const std::string& problem);
 
  private:
-  JsonReader(const nlohmann::json& object, std::string place, std::string& problem)
-      : object_(object), place_(std::move(place)), problem_(problem) {}
+  /// Where an object stands: in the list `key` of `parent`.
+  struct Place {
+    const JsonReader* parent = nullptr;
+    const char* key = nullptr;
+    size_t index = 0;
+  };
+
+  JsonReader(const nlohmann::json& object, Place place, std::string& problem)
+      : object_(object), place_(place), problem_(problem) {}
+
+  std::string path() const;
   const nlohmann::json* find(const char* key);
   void readAll(llvm::function_ref<void(JsonReader&)> read);
 
   const nlohmann::json& object_;
-  std::string place_;
+  Place place_;
   std::string& problem_;
-  std::vector<llvm::StringRef> known_;
+  llvm::SmallVector<llvm::StringRef, 16> known_;  ///< The fields that were read.
 };
 
 }  // namespace linkdoctor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ std::string shortPath(llvm::StringRef path, llvm::StringRef folder);
 std::string fileName(llvm::StringRef path);
 std::string folderOf(llvm::StringRef path);
 
+/// The nearest folder from `folder` up to `top` that holds `name`.
+std::optional<std::string> findUpwards(std::string folder, llvm::StringRef name, llvm::StringRef top = "/");
+
 /// The folders of a list such as `PATH`. An empty entry is the current folder.
 std::vector<std::string> splitPathList(llvm::StringRef list);
 
@@ -39,7 +43,8 @@ std::vector<FolderEntry> listFolder(llvm::StringRef folder);
 /// Whether `text` matches a pattern with `*`, `?` and `[...]`.
 bool matchesGlob(llvm::StringRef pattern, llvm::StringRef text);
 
-/// The existing paths that match, as a shell in `folder` would list them.
+/// The existing paths that match, as a shell in `folder` would list them. None if the search is
+/// beyond all reason.
 std::vector<std::string> expandGlob(llvm::StringRef folder, llvm::StringRef pattern);
 
 }  // namespace linkdoctor

@@ -13,6 +13,7 @@
 #include "linkdoctor/intake/log.h"
 #include "linkdoctor/intake/products.h"
 #include "linkdoctor/intake/project.h"
+#include "linkdoctor/knowledge/rule_book.h"
 
 namespace linkdoctor {
 
@@ -53,6 +54,7 @@ struct IntakeSettings {
   std::string currentFolder;
   PathMap pathMap;
   const Toolchain* toolchain = nullptr;  ///< For pkg-config, and the environment.
+  const RuleBook* rules = nullptr;       ///< For nvcc's options.
 };
 
 /// Reads a build folder, a Ninja file, compile_commands.json, a file of commands or a log; "-" is

@@ -52,6 +52,9 @@ struct NinjaManifest {
 /// Reads the manifest at an absolute path, and all that it includes. Errors name the file and line.
 llvm::Expected<std::unique_ptr<NinjaManifest>> readNinjaManifest(llvm::StringRef path);
 
+/// The same for text that stands for the file at `path`.
+llvm::Expected<std::unique_ptr<NinjaManifest>> parseNinjaManifest(llvm::StringRef text, llvm::StringRef path);
+
 /// The value that Ninja gives a variable such as `command` on this edge.
 llvm::Expected<std::string> evaluate(const NinjaEdge& edge, llvm::StringRef variable,
                                      bool isForWindows = false);

@@ -7,7 +7,10 @@
 #include <vector>
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Chrono.h>
+
+#include "linkdoctor/host/memo.h"
 
 namespace linkdoctor {
 
@@ -53,7 +56,8 @@ class Products {
   std::vector<std::string> stamps_;
   mutable std::mutex mutex_;
   mutable std::vector<State> states_;
-  mutable std::vector<std::string> sorted_;
+  Lazy<std::vector<std::string>> sorted_;
+  Lazy<llvm::StringSet<>> used_;
   mutable llvm::StringMap<std::optional<llvm::sys::TimePoint<>>> times_;
 };
 

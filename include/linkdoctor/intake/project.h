@@ -33,7 +33,6 @@ class Project {
   /// `buildFolder` holds CMakeCache.txt.
   explicit Project(std::string buildFolder);
 
-  const std::string& buildFolder() const { return buildFolder_; }
   std::string sourceFolder() const { return setting("CMAKE_HOME_DIRECTORY"); }
   const std::vector<CacheEntry>& cache() const { return cache_; }
   std::string setting(llvm::StringRef name) const;
@@ -60,6 +59,6 @@ class Project {
 std::vector<std::string> targetFoldersOf(const std::string& buildFolder);
 
 /// The nearest folder from this one up that holds CMakeCache.txt; empty if none does.
-std::string cmakeTreeAround(std::string folder);
+std::string cmakeTreeAround(const std::string& folder);
 
 }  // namespace linkdoctor

@@ -110,7 +110,7 @@ struct Knowledge {
   std::vector<KnownCompiler> compilers;
   std::vector<KnownError> errors;
   /// Every link of a build asks about the same files.
-  std::unique_ptr<Memo<const KnownLibrary*>> owners = std::make_unique<Memo<const KnownLibrary*>>();
+  std::shared_ptr<Memo<const KnownLibrary*>> owners = std::make_shared<Memo<const KnownLibrary*>>();
 
   /// The first entry that supplies the symbol, or null.
   const KnownLibrary* supplierOf(llvm::StringRef symbol, bool isForWindows = false) const;
@@ -121,7 +121,7 @@ struct Knowledge {
   const KnownDependency* dependencyNamed(llvm::StringRef name) const;
 };
 
-/// The `.json` files of the folders, and behind them the built-in rules. An error names the file and field.
-llvm::Expected<Knowledge> loadKnowledge(llvm::ArrayRef<std::string> folders);
+/// Adds the rules of one file. An error names the file and field.
+llvm::Error readRules(llvm::StringRef text, llvm::StringRef file, Knowledge& into);
 
 }  // namespace linkdoctor

@@ -2,8 +2,8 @@
 
 #include <llvm/Support/raw_ostream.h>
 
-#include "linkdoctor/graph/library_graph.h"
 #include "linkdoctor/host/process.h"
+#include "linkdoctor/report/library_graph.h"
 
 namespace linkdoctor {
 

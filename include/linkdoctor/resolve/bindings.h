@@ -47,8 +47,8 @@ class Bindings {
   /// References stay valid.
   Binding& operator[](NameId name) {
     const size_t page = name / kPageSize;
-    if (page >= pages_.size()) pages_.resize(page + 1);
-    if (!pages_[page]) pages_[page] = std::make_unique<Page>();
+    if (page >= pages_.size() || !pages_[page]) [[unlikely]]
+      addPage(page);
     return (*pages_[page])[name % kPageSize];
   }
 
@@ -61,6 +61,11 @@ class Bindings {
  private:
   static constexpr size_t kPageSize = 256;
   using Page = std::array<Binding, kPageSize>;
+  LLVM_ATTRIBUTE_NOINLINE void addPage(size_t page) {
+    if (page >= pages_.size()) pages_.resize(page + 1);
+    pages_[page] = std::make_unique<Page>();
+  }
+
   std::vector<std::unique_ptr<Page>> pages_;
 };
 

@@ -101,9 +101,6 @@ struct Line {
 /// Finds and opens the plan's inputs, as its linker would.
 Line locateInputs(const Plan& plan, const FileStore& store, const LocateSettings& settings);
 
-/// The files that `locateInputs` will probably open, so that they can be read in parallel first.
-std::vector<std::string> likelyInputs(const Plan& plan, const FileStore& store);
-
 /// The folders that the linker searches after all others.
 std::vector<std::string> builtInSearchPath(const Plan& plan, const Line& line);
 

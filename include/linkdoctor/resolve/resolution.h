@@ -29,6 +29,9 @@ struct Participant {
   std::string name() const;
 };
 
+/// "libcore.a(run.o)", without folders.
+std::string shortName(const Participant& file);
+
 struct Unresolved {
   enum class Cause : uint8_t {
     Absent,

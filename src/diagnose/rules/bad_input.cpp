@@ -6,7 +6,7 @@
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
 #include "diagnose/search_area.h"
-#include "linkdoctor/resolve/traits.h"
+#include "linkdoctor/command/traits.h"
 
 namespace linkdoctor {
 namespace {
@@ -51,7 +51,7 @@ void explainText(Outcome& outcome, const Inquiry& inquiry, const BadInput& bad) 
     Edit edit(inquiry.attempt);
     if (bad.arguments.isUsers())
       mendIfBetter(outcome, inquiry, edit.replace(bad.arguments, edit.typed(target)),
-                   message("or name {0} instead", target));
+                   message("or name {0} instead", edit.spelled(target)));
   } else if (llvm::StringRef(name).ends_with(".a") || llvm::StringRef(name).ends_with(".o") ||
              text.starts_with("<")) {
     add(outcome, inquiry, bad.arguments,
@@ -98,7 +98,7 @@ void useImportLibrary(Outcome& outcome, const Inquiry& inquiry, const BadInput& 
     Edit edit(inquiry.attempt);
     const std::string word = inquiry.brief(candidate.path);
     mendIfBetter(outcome, inquiry, edit.replace(dll.arguments, edit.typed(word)),
-                 message("write {0} instead", word));
+                 message("write {0} instead", edit.spelled(word)));
   }
 }
 

@@ -41,10 +41,8 @@ Outcome fragileOrder(const Inquiry& inquiry) {
     Finding& finding = outcome.add("fragile-order", message("{0}; {1}", place,
                                                             isShared ? "GNU ld with --as-needed would drop it"
                                                                      : "GNU ld would not look back"));
-    finding.consequence =
-        message("it links here, but {0} {1}",
-                counted(fault.symbols.size(), "symbol stays undefined", "symbols stay undefined"),
-                isShared ? "with GCC on Debian and Ubuntu" : "under GNU ld");
+    finding.consequence = message("it links here, but {0} {1}", stayUndefined(fault.symbols.size()),
+                                  isShared ? "with GCC on Debian and Ubuntu" : "under GNU ld");
     showOrderFault(inquiry, *analysis, fault, finding);
     if (reordering) describeReordering(inquiry, *reordering, finding);
   }

@@ -45,6 +45,7 @@ class AbsenceCase {
                              message(isLibrary_ ? "{0} is not found" : "{0} does not exist", word_))) {}
 
   void examine() {
+    finding_.absentFile = word_;
     finding_.excerpt = excerptOf(attempt_.command, {{absent_.arguments, "not found"}});
     if (!absent_.namedBy.empty())
       finding_.notes.push_back(
@@ -274,16 +275,17 @@ Outcome inputNotFound(const Inquiry& inquiry) {
   for (const AbsentInput& absent : all)
     if (llvm::StringRef(absent.name).ends_with(".o") && absent.arguments.isUsers())
       objects.push_back(absent.name);
-  if (objects.size() > kMostFiles)
-    outcome
-        .add("input-not-found", message("{0} objects do not exist: {1}", objects.size(), listed(objects, 2)))
-        .help.push_back(message("compile them first, or check that the command is meant to run in {0}",
-                                inquiry.attempt.plan.directory));
-
   std::set<std::string> seen;
+  if (objects.size() > kMostFiles) {
+    Finding& finding = outcome.add(
+        "input-not-found", message("{0} objects do not exist: {1}", objects.size(), listed(objects, 2)));
+    finding.absentFile = objects.front();
+    finding.help.push_back(message("compile them first, or check that the command is meant to run in {0}",
+                                   inquiry.attempt.plan.directory));
+    seen.insert(objects.begin(), objects.end());
+  }
   for (const AbsentInput& absent : all) {
-    const bool isCovered = objects.size() > kMostFiles && llvm::is_contained(objects, absent.name);
-    if (isCovered || !absent.skipped.empty() || !seen.insert(absent.name).second) continue;
+    if (!absent.skipped.empty() || !seen.insert(absent.name).second) continue;
     AbsenceCase(inquiry, absent, outcome).examine();
     // One mend may find several, so the rest are judged after it.
     if (outcome.mended) break;

@@ -53,7 +53,7 @@ Outcome linkOrder(const Inquiry& inquiry) {
 
   for (const OrderFault& fault : faultsOf(*analysis)) {
     Finding& finding = addFinding(outcome, *analysis, fault);
-    finding.consequence = counted(fault.symbols.size(), "symbol stays undefined", "symbols stay undefined");
+    finding.consequence = stayUndefined(fault.symbols.size());
     showOrderFault(inquiry, *analysis, fault, finding);
     if (!reordering)
       finding.help.push_back(message("{0} has to stand behind {1}", fault.provider, fault.user));

@@ -33,7 +33,8 @@ void explainMissing(Outcome& outcome, const Inquiry& inquiry, const Process& pro
       // DT_RUNPATH serves the program's own dependencies alone.
       const std::string flag =
           message("-Wl,-rpath,{0}{1}", folder, first.neededBy.empty() ? "" : ",--disable-new-dtags");
-      finding.help.push_back(message("add {0}, or install the library where the loader looks", flag));
+      finding.help.push_back(
+          message("add {0}, or install the library where the loader looks", edit.spelled(flag)));
       outcome.mended = inquiry.replay(edit.append(edit.typed(flag)));
     }
   }

@@ -21,7 +21,7 @@ struct Absence {
 };
 
 bool saysInline(const SourceLine& place) {
-  const std::string text = llvm::expectedToOptional(readText(place.file)).value_or("");
+  const std::string text = textOrNothing(place.file);
   unsigned number = 0;
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     if (++number == place.line) return line.split('(').first.contains("inline");

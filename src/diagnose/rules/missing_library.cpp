@@ -183,7 +183,8 @@ void explainUninstalled(Outcome& outcome, const Inquiry& inquiry) {
           symbols);
       addPackageAdvice(inquiry.step.target, *library, false, finding);
       if (!library->link.empty())
-        finding.help.push_back(message("then add {0}", Edit(inquiry.attempt).spelled(library->link.front())));
+        finding.help.push_back(
+            message("then add {0}", Edit(inquiry.attempt).spelledAll(library->link.front())));
     }
   }
 }
@@ -215,9 +216,7 @@ Outcome missingLibrary(const Inquiry& inquiry) {
   if (user.isShared())
     finding.notes.push_back(
         message("{0} was linked without that library, so each of its users has to name it", shortName(user)));
-  if (!choice->rivals.empty())
-    finding.notes.push_back(message("so {0} {1}: check which one is meant",
-                                    choice->rivals.size() == 1 ? "does" : "do", listed(choice->rivals, 3)));
+  noteRivals(choice->rivals, finding);
   finding.help.push_back(choice->supply.advice);
   outcome.mended = search.followThrough(choice->supply.attempt, finding);
   if (const KnownLibrary* known = inquiry.knowledge.ownerOf(fileName(path)))

@@ -31,9 +31,7 @@ Outcome missingObject(const Inquiry& inquiry) {
     for (const Candidate& other : candidates)
       if (&other != &candidate && other.supplies == candidate.supplies)
         rivals.push_back(inquiry.brief(other.path));
-    if (!rivals.empty())
-      finding.notes.push_back(message("so {0} {1}: check which one is meant",
-                                      rivals.size() == 1 ? "does" : "do", listed(rivals, 3)));
+    noteRivals(rivals, finding);
     finding.help.push_back(supply->advice);
     outcome.mended = supply->attempt;
     break;

@@ -24,7 +24,7 @@ bool addFolder(Outcome& outcome, const Inquiry& inquiry, const AbsentDependency&
   finding.notes.push_back(message("it is in {0}{1}", inquiry.brief(folder),
                                   isSearched ? ", but -L does not apply to a library's own dependencies"
                                              : ", where the linker does not look"));
-  finding.help.push_back(message("add -Wl,-rpath-link,{0}", inquiry.brief(folder)));
+  finding.help.push_back("add " + edit.spelled("-Wl,-rpath-link," + inquiry.brief(folder)));
   finding.help.push_back(message("to run, the program needs {0} on LD_LIBRARY_PATH", folder));
   return true;
 }
@@ -40,7 +40,7 @@ bool addStub(Outcome& outcome, const Inquiry& inquiry, const KnownDependency& kn
   if (resolvedIn(*next, namesOf(symbols)).empty()) return false;
   outcome.mended = std::move(next);
   finding.help.push_back(
-      message("add the stub {0}, which stands in for it at link time", inquiry.brief(*stub)));
+      message("add the stub {0}, which stands in for it at link time", edit.spelled(inquiry.brief(*stub))));
   return true;
 }
 

@@ -32,7 +32,7 @@ bool useOtherForm(Outcome& outcome, const Inquiry& inquiry, const Input& archive
     const std::string word = archive.wasSearched ? "-l:" + name : pathIn(folderOf(archive.path), name);
     Edit edit(inquiry.attempt);
     if (!mend(outcome, inquiry, edit.replace(archive.arguments, edit.typed(word)),
-              message("or link {0} instead: write {1}", name, word)))
+              message("or link {0} instead: write {1}", name, edit.spelled(word))))
       continue;
     if (archive.wasSearched && end.starts_with(".so."))
       outcome.findings.back().notes.push_back(

@@ -7,11 +7,6 @@
 namespace linkdoctor {
 namespace {
 
-bool isStrong(const Symbol& symbol) {
-  return symbol.kind == Symbol::Kind::Defined && !symbol.weak && !symbol.unique && symbol.group == 0 &&
-         symbol.type != Symbol::Type::Untyped;
-}
-
 /// One source compiled twice differs in its debug information at most.
 bool haveSameCode(const Inquiry& inquiry, const Object& first, const Object& second) {
   if (first.bytes == second.bytes) return true;
@@ -86,12 +81,18 @@ Outcome shadowedDefinition(const Inquiry& inquiry) {
   llvm::MapVector<std::pair<const Object*, const Object*>, Shadow> pairs;
   for (const auto& [index, file] : llvm::enumerate(resolution.files)) {
     if (!file.input->arguments.isUsers() || file.indirect || (file.loaded && !file.isShared())) continue;
+    const auto isTaken = [&, index = index](NameId name) {
+      const Binding& binding = resolution.bindings.at(name);
+      return binding.byObject && binding.owner != index;
+    };
+    if (llvm::none_of(llvm::ArrayRef(file.object->offers).take_front(file.object->strongOffers), isTaken))
+      continue;
     for (const Symbol& symbol : file.object->symbols) {
-      if (!isStrong(symbol)) continue;
+      if (!symbol.isPlainStrong()) continue;
       const Binding& binding = resolution.bindings.at(symbol.key());
       const Symbol* chosen = binding.byObject ? resolution.definitionOf(symbol.key()) : nullptr;
       const Participant& winner = resolution.files[binding.owner];
-      if (chosen != nullptr && isStrong(*chosen) && winner.object != file.object &&
+      if (chosen != nullptr && chosen->isPlainStrong() && winner.object != file.object &&
           (winner.optional || winner.isShared()))
         pairs.insert({{winner.object, file.object}, {binding.owner, static_cast<FileIndex>(index)}})
             .first->second.names.push_back(symbol.key());

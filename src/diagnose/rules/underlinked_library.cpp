@@ -21,8 +21,7 @@ void explainOrder(Outcome& outcome, const Inquiry& strict, const Inquiry& inquir
         outcome.add("underlinked-library", message("{0} is left without {1}, which stands before {2}",
                                                    strict.output(), listed(fault.providers, 3), fault.user));
     finding.consequence =
-        message("it links, but {0} until it is loaded",
-                counted(fault.symbols.size(), "symbol stays undefined", "symbols stay undefined"));
+        message("it links, but {0} until it is loaded", stayUndefined(fault.symbols.size()));
     showOrderFault(strict, *analysis, fault, finding);
     if (reordering) describeReordering(strict, *reordering, finding);
     finding.help.emplace_back(kPrevention);

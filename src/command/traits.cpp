@@ -1,4 +1,4 @@
-#include "linkdoctor/resolve/traits.h"
+#include "linkdoctor/command/traits.h"
 
 #include <array>
 
@@ -15,15 +15,30 @@ constexpr Traits make(Linker linker) {
   const auto row = [=](auto bfd, auto gold, auto lld, auto mold) {
     return pick(linker, bfd, gold, lld, mold);
   };
+  using enum Traits::Versioned;
+  using enum Traits::ScriptNames;
   using enum Traits::NamedSections;
   constexpr bool yes = true;
   constexpr bool no = false;
   // clang-format off
   return {
       //                              bfd  gold lld  mold
+      .nestsGroups              = row(yes, no,  no,  yes),
+      .closesOpenGroup          = row(yes, no,  yes, yes),
+      .ignoresStrayEnd          = row(no,  no,  no,  yes),
+      .onlyWarnsOfKeyword       = row(yes, no,  yes, yes),
+      .embedsFiles              = row(yes, yes, yes, no),
+      .knowsEveryFormat         = row(yes, yes, no,  yes),
+
+      .hasBuiltInScript         = row(yes, no,  no,  no),
+      .knowsSystemFolders       = row(no,  yes, no,  no),
       .skipsOtherTargets        = row(yes, yes, no,  yes),
       .staticIsGlobal           = row(no,  yes, no,  no),
+      .firstStaticHolds         = row(yes, no,  no,  no),
+      .lastStaticHolds          = row(no,  no,  no,  yes),
       .refusesSharedByName      = row(yes, no,  yes, no),
+      .refusesPieAsLibrary      = row(yes, no,  no,  no),
+      .refusesPreinitInLibrary  = row(yes, no,  no,  no),
       .expandsSysroot           = row(yes, no,  yes, yes),
       .needsIndex               = row(yes, yes, no,  no),
       .readsEveryMember         = row(no,  no,  no,  yes),
@@ -33,24 +48,45 @@ constexpr Traits make(Linker linker) {
       .readsRepeatedLibrary     = row(yes, yes, yes, no),
       .checksFloatAbi           = row(yes, yes, yes, no),
       .orderMatters             = row(yes, yes, no,  no),
+
       .methodCoversLibraries    = row(yes, no,  yes, no),
       .warningCoversLibraries   = row(yes, yes, yes, no),
+      .warningCoversHidden      = row(no,  yes, no,  no),
       .hiddenMustBeDefined      = row(yes, yes, yes, no),
-      .versionedMustBeDefined   = row(yes, yes, yes, no),
+      .undefinedVersioned       = row(FailsInLibrary, FailsInLibrary, Fails, MayStay),
+      .refusesUnusedHidden      = row(yes, no,  no,  no),
+      .relaxesTlsInLibraries    = row(no,  yes, no,  no),
       .checksDebugSections      = row(yes, yes, no,  yes),
       .checksUnallocatedUnderGc = row(no,  yes, no,  yes),
       .checksDiscardedLocals    = row(yes, yes, yes, no),
       .wrapsDefinitions         = row(no,  no,  yes, no),
+      .wrapsLateUses            = row(yes, no,  no,  no),
       .equalAbsolutesClash      = row(no,  no,  no,  yes),
+      .keepsLayoutSymbols       = row(no,  yes, no,  yes),
+
       .localizesVersioned       = row(yes, no,  no,  no),
+      .checksExcludedVersions   = row(yes, yes, no,  yes),
+      .exportsVersioned         = row(no,  no,  no,  yes),
+      .scriptNames              = row(OnRequest, OnRequest, ByDefault, Unchecked),
+
       .groupLivesWhole          = row(yes, no,  yes, no),
       .keepsAllUnwindData       = row(no,  yes, yes, no),
       .keepsInitFunction        = row(yes, yes, yes, no),
       .keepsDefsymTarget        = row(no,  yes, yes, yes),
-      .keepsForDroppedLibrary   = row(no,  yes, yes, no),
       .namedSections            = row(KeptIfUsed, KeptIfUsed, Collected, Kept),
+
       .allowsTextRelocations    = row(yes, yes, no,  yes),
       .callsThroughPlt          = row(no,  no,  no,  yes),
+      .defersWritableDistance   = row(yes, no,  no,  no),
+      .refusesWeakAddress       = row(yes, no,  no,  no),
+      .takesImportsForFixed     = row(no,  no,  yes, no),
+      .takesConstantsForNear    = row(no,  yes, no,  no),
+      .scriptConstantsAreFixed  = row(no,  no,  no,  yes),
+
+      .warnsOfDefaultEntry      = row(yes, no,  yes, yes),
+      .warnsOfStack             = row(yes, no,  no,  no),
+      .warnsOfTextRelocations   = row(yes, no,  no,  no),
+
       .ownSymbols               = pick<llvm::StringLiteral>(linker,
           "__etext _TLS_MODULE_BASE_",
           "__etext _TLS_MODULE_BASE_ __exidx_start __exidx_end",
@@ -61,14 +97,14 @@ constexpr Traits make(Linker linker) {
   // clang-format on
 }
 
-/// The Windows linkers have models of their own, which share only the reading of inputs.
+/// The Windows linkers have models of their own, which share little but the reading of inputs.
 constexpr Traits makeForWindows(Linker linker) {
   Traits traits = make(Linker::Bfd);
-  traits.orderMatters = linker == Linker::Mingw;
-  traits.loadsPlugins = linker == Linker::Mingw;
+  traits.orderMatters = traits.loadsPlugins = traits.hasBuiltInScript = linker == Linker::Mingw;
   traits.readsBitcode = linker == Linker::LldLink;
-  traits.refusesSharedByName = false;
-  traits.versionedMustBeDefined = false;
+  traits.onlyWarnsOfKeyword = traits.firstStaticHolds = traits.refusesSharedByName = false;
+  traits.refusesUnusedHidden = traits.wrapsLateUses = false;
+  traits.undefinedVersioned = Traits::Versioned::MayStay;
   return traits;
 }
 

@@ -1,4 +1,4 @@
-#include "linkdoctor/graph/library_graph.h"
+#include "linkdoctor/report/library_graph.h"
 
 #include <numeric>
 

@@ -1,0 +1,46 @@
+#include "linkdoctor/knowledge/rule_book.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include "linkdoctor/host/embedded_files.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/host/paths.h"
+#include "linkdoctor/host/text_file.h"
+
+namespace linkdoctor {
+namespace {
+
+constexpr llvm::StringLiteral kDriversFile = "drivers.json";
+
+}  // namespace
+
+llvm::Expected<RuleBook> RuleBook::open(llvm::ArrayRef<std::string> folders) {
+  RuleBook book;
+  for (const std::string& folder : folders) {
+    const std::vector<std::string> files = expandGlob(folder, "*.json");
+    if (files.empty())
+      return failure(
+          llvm::sys::fs::is_directory(folder) ? "{0}: it holds no .json file" : "{0}: no such folder",
+          folder);
+    for (const std::string& name : files) {
+      auto text = readText(pathIn(folder, name));
+      if (!text) return text.takeError();
+      if (auto error = readRules(*text, pathIn(folder, name), book.first_)) return error;
+    }
+  }
+  if (auto error = readRules(embeddedText(kDriversFile), kDriversFile, book.first_)) return error;
+  return book;
+}
+
+const Knowledge& RuleBook::knowledge() const {
+  return whole_->get([&] {
+    Knowledge whole = first_;
+    // A test reads each of these, so none can fail here.
+    for (const EmbeddedFile& file : embeddedFiles())
+      if (file.name.ends_with(".json") && file.name != kDriversFile)
+        llvm::cantFail(readRules(file.text, file.name, whole));
+    return whole;
+  });
+}
+
+}  // namespace linkdoctor

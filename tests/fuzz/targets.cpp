@@ -1,0 +1,128 @@
+#include "fuzz/targets.h"
+
+#include <array>
+
+#include "binary/readers.h"
+#include "intake/log_reader.h"
+#include "linkdoctor/diagnose/log_findings.h"
+#include "linkdoctor/host/message.h"
+#include "linkdoctor/intake/ninja_manifest.h"
+#include "resolve/microsoft_line.h"
+
+namespace linkdoctor {
+namespace {
+
+// No toolchain is given to the readers, so no text can make them run a program.
+constexpr const char* kFolder = "/nonexistent";
+
+void require(bool holds, const char* promise) {
+  if (!holds) llvm::report_fatal_error(promise);
+}
+
+/// What the readers of text files refuse before any parser sees it.
+bool isText(llvm::StringRef bytes) { return !bytes.contains('\0'); }
+
+bool ninja(llvm::StringRef text) {
+  const auto manifest = llvm::expectedToOptional(parseNinjaManifest(text, "/nonexistent/build.ninja"));
+  if (!manifest) return false;
+  for (const NinjaEdge& edge : (*manifest)->edges)
+    for (const bool isForWindows : {false, true})
+      llvm::consumeError(evaluate(edge, "command", isForWindows).takeError());
+  return !(*manifest)->edges.empty();
+}
+
+bool commands(llvm::StringRef text, bool isForWindows) {
+  auto parsed = llvm::expectedToOptional(parseScript(text, isForWindows));
+  if (!parsed) return false;
+  const FoundSteps found =
+      findSteps(std::move(*parsed), {.directory = kFolder, .isForWindows = isForWindows});
+  for (const LinkStep& step : found.links)
+    require(!renderCommand(step.command).empty(), "a command can be printed");
+  return !found.links.empty();
+}
+
+bool shell(llvm::StringRef text) {
+  if (!isText(text)) return false;
+  const auto quoted = llvm::expectedToOptional(parseShellText("x " + shellQuote(text)));
+  require(quoted && quoted->size() == 1 && quoted->front().words.size() == 2 &&
+              quoted->front().words.back().text == text,
+          "a quoted word reads back as it was");
+  return commands(text, false);
+}
+
+bool windows(llvm::StringRef text) {
+  if (!isText(text)) return false;
+  const std::vector<Word> quoted = splitWindowsWords(windowsQuote(text));
+  require(quoted.size() == 1 && quoted.front().text == text, "a quoted word reads back as it was");
+  return commands(text, true) && isWrittenForWindows(text);
+}
+
+bool script(llvm::StringRef text) {
+  // Every included file is this one.
+  const auto parsed =
+      llvm::expectedToOptional(parseLinkerScript(text, "a.ld", [&](llvm::StringRef) { return text.str(); }));
+  if (parsed)
+    for (const SectionRule& rule : parsed->sectionRules) rule.matches("liba.a", "a.o", ".text.f");
+  return parsed && !parsed->statements.empty();
+}
+
+bool versions(llvm::StringRef text) {
+  const auto parsed = llvm::expectedToOptional(parseVersionScript(text, "a.map"));
+  return parsed && parsed->match("_ZN1a1fEv") != nullptr;
+}
+
+bool log(llvm::StringRef text) {
+  static const Knowledge knowledge = llvm::cantFail(RuleBook::open()).knowledge();
+  if (!isText(text)) return false;
+  const Build build = readLog(text, {.directory = kFolder});
+  for (const LinkStep& step : build.steps)
+    if (step.logged->outcome == LoggedLink::Outcome::Failed)
+      require(!diagnoseFromLog(step, knowledge).empty(), "a failed link has a finding");
+  if (build.log->firstError) explainFirstError(*build.log, knowledge);
+  return looksLikeLog(text) && (!build.steps.empty() || build.log->firstError);
+}
+
+bool definitions(llvm::StringRef text) {
+  Line line;
+  for (const Linker linker : {Linker::LldLink, Linker::Mingw})
+    readModuleDefinition({.linker = {linker}}, File{.bytes = text}, "a.def", {}, line);
+  return !line.definedExports.empty();
+}
+
+/// A seed is text, so ~ stands for NUL.
+bool ltoTable(llvm::StringRef text) {
+  std::string bytes = text.rtrim('\n').str();
+  std::ranges::replace(bytes, '~', '\0');
+  Names names;
+  Names::Batch batch(names);
+  llvm::BumpPtrAllocator strings;
+  Reading reading{batch, strings};
+  Object object;
+  if (llvm::errorToBool(readGccLtoTables(llvm::StringRef(bytes), object, reading))) return false;
+  batch.finish();
+  for (const Symbol& symbol : object.symbols)
+    require(symbol.name != 0 && symbol.group <= object.groups.size(),
+            "a symbol has a name, and its group exists");
+  return !object.symbols.empty();
+}
+
+bool listFile(llvm::StringRef text) { return !parseListFile(text).empty(); }
+
+}  // namespace
+
+llvm::ArrayRef<FuzzTarget> fuzzTargets() {
+  static constexpr auto kTargets = std::to_array<FuzzTarget>({
+      {"ninja", ninja},
+      {"shell", shell},
+      {"windows", windows},
+      {"script", script},
+      {"versions", versions},
+      {"log", log},
+      {"def", definitions},
+      {"lto", ltoTable},
+      {"cmake", listFile},
+  });
+  return kTargets;
+}
+
+}  // namespace linkdoctor
