@@ -5,14 +5,15 @@
 #   grpc/link.txt      a gRPC client, about 70 archives
 #   clang/link.txt     a Clang compiler, about 220 archives, 460 MB
 #   tree/build.ninja   120 LLVM tools that share their archives
+#   lto/link.txt       GoogleTest and its samples, compiled with GCC's -flto
 #   mingw/link.txt     a MinGW C++ program with a DLL
 #   coff/link.txt      lld-link on 200 libraries with 4,000 members and 800,000 functions
 #   unbuilt/build      a configured CMake project of 2,000 targets
 #   log/build.log      100 MB of a verbose Ninja log that ends in a link error
 #
-# grpc and clang also get shuffled.txt: the same archives in a fixed random order, which GNU ld refuses.
+# The first three also get shuffled.txt: the same archives in another order, which GNU ld refuses.
 set -euo pipefail
-mkdir -p "${1:?usage: workloads.sh DIR}"/{small,grpc,clang,tree,mingw,coff,unbuilt,log}
+mkdir -p "${1:?usage: workloads.sh DIR}"/{small,grpc,clang,tree,lto,mingw,coff,unbuilt,log}
 cd "$1"
 llvm=/usr/lib/llvm-19
 lib=/usr/lib/$(gcc -dumpmachine)
@@ -32,6 +33,7 @@ small() (
   g++ -c ./*.cc
   for name in a b c; do ar rcs "lib$name.a" "$name.o"; done
   echo 'g++ main.o -o app liba.a libb.a libc.a' >link.txt
+  echo 'g++ main.o -o app libc.a liba.a libb.a' >shuffled.txt
 )
 
 grpc() (
@@ -89,6 +91,14 @@ tree() (
         "$(llvm_archives "${target,,}" "${use%:*}" | xargs)" "$system" >>build.ninja
     done
   done
+)
+
+lto() (
+  cd lto
+  gtest=/usr/src/googletest/googletest
+  g++ -O1 -flto -I$gtest -I$gtest/include -c $gtest/src/gtest{-all,_main}.cc $gtest/samples/sample{1,2,4}{,_unittest}.cc
+  gcc-ar rcs libgtest.a gtest*.o
+  echo g++ -O1 -flto sample*.o -o app libgtest.a >link.txt
 )
 
 mingw() (
@@ -154,6 +164,7 @@ small
 grpc
 clang
 tree
+lto
 mingw
 coff
 unbuilt

@@ -24,9 +24,10 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(linkdoctor_tests sandbox.cpp ${test_sources})
 target_link_libraries(linkdoctor_tests PRIVATE
   oracle fuzz_targets GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+string(COMPARE NOTEQUAL "${LINKDOCTOR_SANITIZERS}" "" is_sanitized)
 target_compile_definitions(linkdoctor_tests PRIVATE
   LINKDOCTOR_PROGRAM="$<TARGET_FILE:linkdoctor>" LINKDOCTOR_SOURCE="${PROJECT_SOURCE_DIR}"
-  LINKDOCTOR_IS_SANITIZED=$<BOOL:${LINKDOCTOR_SANITIZERS}>)
+  LINKDOCTOR_IS_SANITIZED=${is_sanitized})
 # Optimising the tests' own code takes far longer than running it.
 target_compile_options(linkdoctor_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 linkdoctor_precompile(linkdoctor_tests <gmock/gmock.h> <nlohmann/json.hpp>)

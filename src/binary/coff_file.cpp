@@ -81,7 +81,7 @@ Sections readCoffSections(const Object& object) {
   for (const uint32_t index : llvm::concat<const uint32_t>(view.locals, view.globals)) {
     placeOf[index] = all.symbols.size();
     const int32_t number = view.entry(index).getSectionNumber();
-    all.symbols.push_back({view.nameOf(index), view.entry(index).getValue(), 0,
+    all.symbols.push_back({StoredName(view.nameOf(index)), view.entry(index).getValue(), 0,
                            view.section(number) != nullptr ? static_cast<uint32_t>(number) : 0,
                            view.symbolAt(index)});
   }
@@ -89,7 +89,7 @@ Sections readCoffSections(const Object& object) {
   for (size_t number = 1; number < all.sections.size(); ++number) {
     const auto* header = view.section(static_cast<int32_t>(number));
     Section& section = all.sections[number];
-    section.name = llvm::expectedToOptional((*file)->getSectionName(header)).value_or("");
+    section.name = StoredName(llvm::expectedToOptional((*file)->getSectionName(header)).value_or(""));
     if (llvm::ArrayRef<uint8_t> contents; !llvm::errorToBool((*file)->getSectionContents(header, contents)))
       section.contents = llvm::toStringRef(contents);
     section.allocated =
@@ -97,10 +97,11 @@ Sections readCoffSections(const Object& object) {
     section.writable = (header->Characteristics & coff::IMAGE_SCN_MEM_WRITE) != 0;
     section.executable = (header->Characteristics & coff::IMAGE_SCN_MEM_EXECUTE) != 0;
     section.group = view.groupOfSection[number];
+    llvm::SmallVector<Relocation> found;
     for (const auto& relocation : relocationsOf(**file, header))
       if (relocation.SymbolTableIndex < placeOf.size())
-        section.relocations.push_back(
-            {relocation.VirtualAddress, placeOf[relocation.SymbolTableIndex], relocation.Type});
+        found.push_back({relocation.VirtualAddress, placeOf[relocation.SymbolTableIndex], relocation.Type});
+    section.relocations = llvm::ArrayRef(found).copy(all.memory);
   }
   return all;
 }

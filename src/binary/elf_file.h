@@ -46,9 +46,14 @@ struct ElfSymbols {
                               : llvm::Error::success();
   }
 
-  llvm::StringRef nameOf(size_t index) const { return stringAt(entries[index].st_name); }
-  llvm::StringRef stringAt(size_t offset) const {
-    return offset < strings.size() ? strings.data() + offset : "";
+  const char* nameOf(size_t index) const { return stringAt(entries[index].st_name); }
+  const char* stringAt(size_t offset) const { return offset < strings.size() ? strings.data() + offset : ""; }
+
+  /// A shared library's symbols are in the order of their hashes, so each name would miss the cache.
+  void fetchNames() const {
+    for (size_t at = 0; at < strings.size(); at += 64) {
+      [[maybe_unused]] const volatile char fetched = strings[at];
+    }
   }
 
   /// 0 for a symbol that lies in no section.

@@ -24,9 +24,7 @@ class LibraryReader {
               view_.file.template getSectionContentsAsArray<typename Elf::Half>(*section).moveInto(numbers))
         return error;
 
-    // The symbols are in the order of their hashes, so each name would be a miss of the cache.
-    for (size_t at = 0; at < table_.strings.size(); at += 64)
-      std::ignore = *static_cast<const volatile char*>(table_.strings.data() + at);
+    table_.fetchNames();
     reading_.batch.reserve(2 * table_.entries.size());
     object_.symbols.reserve(table_.entries.size() - table_.firstGlobal);
     for (size_t index = table_.firstGlobal; index < table_.entries.size(); ++index) {

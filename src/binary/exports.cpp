@@ -28,6 +28,7 @@ llvm::Error scanLibrary(const ElfView<Elf>& view, Exports& exports) {
             view.file.template getSectionContentsAsArray<typename Elf::Half>(*section).moveInto(versions))
       return error;
   exports.kind = Exports::Kind::Shared;
+  table.fetchNames();
   exports.hashes.reserve(table.entries.size());
   for (size_t i = table.firstGlobal; i < table.entries.size(); ++i)
     if (table.entries[i].isDefined() && (i >= versions.size() || (versions[i] & elf::VERSYM_HIDDEN) == 0))

@@ -1,5 +1,8 @@
 #include "linkdoctor/binary/file_store.h"
 
+#include <array>
+#include <bit>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/BinaryFormat/Magic.h>
@@ -108,8 +111,8 @@ std::vector<std::string> FileStore::claimLargestFirst(std::vector<std::string> p
 }
 
 const Sections& FileStore::sectionsOf(const Object& object) const {
-  return sections_.get(message("{0}", static_cast<const void*>(&object)),
-                       [&] { return readSections(object); });
+  const auto address = std::bit_cast<std::array<char, sizeof(void*)>>(&object);
+  return sections_.get({address.data(), address.size()}, [&] { return readSections(object); });
 }
 
 }  // namespace linkdoctor

@@ -1,16 +1,20 @@
 #include "linkdoctor/command/command.h"
 
+#include <map>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace linkdoctor {
 namespace {
 
+using BundlesByStart = std::multimap<int, const Bundle*>;
+
 /// The longest bundle whose arguments stand untouched from `at` on.
-const Bundle* intactBundle(const Command& command, size_t at) {
+const Bundle* intactBundle(const Command& command, const BundlesByStart& bundles, size_t at) {
   const Bundle* best = nullptr;
-  for (const Bundle& bundle : command.bundles) {
-    if (static_cast<int>(bundle.first) != command.arguments[at].origin) continue;
+  for (const auto& [start, pointer] : llvm::make_range(bundles.equal_range(command.arguments[at].origin))) {
+    const Bundle& bundle = *pointer;
     bool intact = at + bundle.count <= command.arguments.size();
     for (size_t i = 0; intact && i < bundle.count; ++i)
       intact = command.arguments[at + i].origin == static_cast<int>(bundle.first + i);
@@ -74,9 +78,11 @@ std::string renderArgument(const Command& command, const Argument& argument) {
 std::string renderCommand(const Command& command) {
   std::string line = command.prefix + command.programSpelling;
   const std::vector<Argument>& arguments = command.arguments;
+  BundlesByStart bundles;
+  for (const Bundle& bundle : command.bundles) bundles.emplace(static_cast<int>(bundle.first), &bundle);
   for (size_t at = 0; at < arguments.size();) {
     line += ' ';
-    if (const Bundle* bundle = intactBundle(command, at)) {
+    if (const Bundle* bundle = intactBundle(command, bundles, at)) {
       line += bundle->spelling;
       at += bundle->count;
     } else if (const int list = arguments[at].list; list != -1 && fitsInList(command, arguments[at])) {

@@ -59,16 +59,14 @@ class FlagCheck {
 
   Match find(llvm::StringRef word) const {
     const auto [name, value] = word.split('=');
-    Match letter;
-    for (const KnownCompiler::Option& option : compiler_.options) {
-      if (llvm::is_contained(option.names, name))
-        return {&option, name.size() < word.size() ? std::optional(value) : std::nullopt};
-      if (option.joins && llvm::is_contained(option.names, word.take_front(2)))
-        letter = {&option, word.drop_front(2)};
-    }
+    if (const KnownCompiler::Option* option = compiler_.optionNamed(name))
+      return {option, name.size() < word.size() ? std::optional(value) : std::nullopt};
+    const KnownCompiler::Option* letter = compiler_.optionNamed(word.take_front(2));
+    if (letter == nullptr || !letter->joins) return {};
     // A longer name that merely starts with such a letter is some other option.
-    const bool isNumber = letter.first != nullptr && letter.first->value == "count";
-    return isNumber && !llvm::isDigit(word[2]) && word[1] != 'O' ? Match() : letter;
+    return letter->value == "count" && !llvm::isDigit(word[2]) && word[1] != 'O'
+               ? Match()
+               : Match(letter, word.drop_front(2));
   }
 
   void refuse(std::string flag, llvm::StringRef name, llvm::StringRef value, std::string why) {

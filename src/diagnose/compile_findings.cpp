@@ -4,6 +4,7 @@
 
 #include "diagnose/inquiry.h"
 #include "linkdoctor/command/compiler_flags.h"
+#include "linkdoctor/host/parallel.h"
 
 namespace linkdoctor {
 namespace {
@@ -29,15 +30,21 @@ void blameOption(const Build& build, const FlagFault& fault, Finding& finding) {
 std::vector<Finding> checkCompilations(const Build& build, const Knowledge& knowledge,
                                        const Toolchain& toolchain) {
   const KnownCompiler* compiler = knowledge.compilerNamed("nvcc");
-  Groups<std::pair<Finding, size_t>> findings;
-  for (const CompileStep& step : build.compilations) {
+  std::vector<std::vector<FlagFault>> faults(build.compilations.size());
+  inParallel(faults.size(), [&](size_t i) {
+    const CompileStep& step = build.compilations[i];
     // A toolkit that is not at hand often has its release in its path, as in cuda-12.2 or CUDA/v12.2.
     llvm::StringRef version = step.command.program;
     version =
         version.substr(version.rfind_insensitive("cuda")).drop_until(llvm::isDigit).take_while([](char c) {
           return llvm::isDigit(c) || c == '.';
         });
-    for (const FlagFault& fault : checkCompilerFlags(step.command, *compiler, toolchain, version)) {
+    faults[i] = checkCompilerFlags(step.command, *compiler, toolchain, version);
+  });
+
+  Groups<std::pair<Finding, size_t>> findings;
+  for (const auto& [step, own] : llvm::zip(build.compilations, faults)) {
+    for (const FlagFault& fault : own) {
       const std::string text = message("{0} refuses {1}: {2}", compiler->name, fault.flag, fault.detail);
       const auto [entry, isNew] =
           findings.insert({text, {{.rule = "invalid-flag", .message = text, .location = step.location}, 0}});

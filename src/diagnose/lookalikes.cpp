@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -39,11 +40,13 @@ void forEachIdentifier(llvm::StringRef name, Visit visit) {
     }
     return;
   }
-  while (!(name = name.drop_until(llvm::isDigit)).empty()) {
+  for (size_t at = 0; at < name.size(); ++at) {
     size_t length = 0;
-    if (name.consumeInteger(10, length)) return;
+    for (; at < name.size() && llvm::isDigit(name[at]) && length <= name.size(); ++at)
+      length = (length * 10) + (name[at] - '0');
     // A number may also be part of a substitution such as S1_, so the scan does not skip ahead.
-    if (length > 0 && length <= name.size() && !name.starts_with("_E")) visit(name.take_front(length));
+    if (length > 0 && length <= name.size() - at && !name.substr(at).starts_with("_E"))
+      visit(name.substr(at, length));
   }
 }
 
@@ -54,7 +57,10 @@ class Finder {
       const Signature signature = inquiry.signature(symbol->name);
       wanted_[symbol->name] = {signature.base, classOf(signature)};
       for (const std::string& keyword : std::set{signature.keyword(), classOf(signature)})
-        if (!keyword.empty()) byKeyword_[keyword].names.push_back(symbol->name);
+        if (!keyword.empty()) {
+          byKeyword_[keyword].names.push_back(symbol->name);
+          sketches_.set(sketchOf(keyword));
+        }
       byForeignForm_[foreignForm(signature.base)].push_back(symbol->name);
     }
   }
@@ -75,6 +81,11 @@ class Finder {
     size_t hits = 0;
   };
 
+  /// Enough to pass over most identifiers without hashing them.
+  static size_t sketchOf(llvm::StringRef identifier) {
+    return ((identifier.size() % 64) * 256) + identifier.bytes_end()[-1];
+  }
+
   void consider(FileIndex file, const Symbol& symbol) {
     const llvm::StringRef text = inquiry_.text(symbol.name);
     const bool isForElf = inquiry_.attempt.plan.isForElf();
@@ -88,6 +99,7 @@ class Finder {
     }
     std::optional<Signature> signature;
     forEachIdentifier(text, [&](llvm::StringRef identifier) {
+      if (!sketches_.test(sketchOf(identifier))) return;
       const auto entry = byKeyword_.find(identifier);
       if (entry == byKeyword_.end() || ++entry->second.hits > kMostPerKeyword ||
           ++demangled_ > kMostDemangled)
@@ -108,6 +120,7 @@ class Finder {
   const Inquiry& inquiry_;
   llvm::DenseMap<NameId, std::pair<std::string, std::string>> wanted_;
   llvm::StringMap<Keyword> byKeyword_;
+  llvm::BitVector sketches_{64 * 256};
   llvm::StringMap<std::vector<NameId>> byForeignForm_;
   llvm::DenseMap<NameId, std::vector<Lookalike>> found_;
   size_t demangled_ = 0;

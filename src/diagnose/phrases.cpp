@@ -78,7 +78,7 @@ std::optional<Location> definitionOf(const Inquiry& inquiry, FileIndex file, Nam
   if (symbol == nullptr) return std::nullopt;
   if (symbol->traits.type == Symbol::Type::Function)
     return located(sourceLineAt(object, symbol->section, symbol->value));
-  return located(declarationOf(object, symbol->name));
+  return located(declarationOf(object, symbol->name()));
 }
 
 std::string inParentheses(const Inquiry& inquiry, const std::optional<Location>& location) {

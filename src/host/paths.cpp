@@ -15,13 +15,18 @@ namespace fs = llvm::sys::fs;
 namespace paths = llvm::sys::path;
 
 std::string pathIn(llvm::StringRef folder, llvm::StringRef path) {
-  if (folder.empty() || paths::is_absolute(path)) return path.str();
+  if (folder.empty() || path.starts_with("/")) return path.str();
   llvm::SmallString<256> result(folder);
   paths::append(result, path);
   return std::string(result);
 }
 
 std::string tidyPath(llvm::StringRef path) {
+  // A build has millions of paths, and nearly all are tidy.
+  const auto startsDots = [](char before, char c) { return before == '/' && (c == '.' || c == '/'); };
+  if (!path.empty() && path.front() != '.' && path.back() != '/' &&
+      std::ranges::adjacent_find(path, startsDots) == path.end())
+    return path.str();
   llvm::SmallString<256> result(path);
   paths::remove_dots(result, /*remove_dot_dot=*/true);
   return result.empty() ? "." : std::string(result);

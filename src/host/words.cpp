@@ -26,10 +26,13 @@ std::vector<std::string> windowsWords(llvm::StringRef text) {
 
 bool isListed(llvm::StringRef list, llvm::StringRef word) {
   if (word.empty() || word.contains(' ')) return false;
-  const std::string_view all = list;
-  for (size_t at = all.find(word); at != std::string_view::npos; at = all.find(word, at + 1))
-    if ((at == 0 || all[at - 1] == ' ') && (at + word.size() == all.size() || all[at + word.size()] == ' '))
+  // The words of a list tend to start alike, so the search goes by the last letter.
+  for (size_t last = word.size() - 2; (last = list.find(word.back(), last + 1)) != llvm::StringRef::npos;) {
+    llvm::StringRef before = list.take_front(last + 1);
+    if ((last + 1 == list.size() || list[last + 1] == ' ') && before.consume_back(word) &&
+        (before.empty() || before.back() == ' '))
       return true;
+  }
   return false;
 }
 

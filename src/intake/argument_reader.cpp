@@ -34,9 +34,8 @@ bool takesValue(llvm::StringRef flag) {
 }
 
 bool takesValue(const KnownCompiler& compiler, llvm::StringRef flag) {
-  return llvm::any_of(compiler.options, [&](const KnownCompiler::Option& option) {
-    return !option.value.empty() && llvm::is_contained(option.names, flag);
-  });
+  const KnownCompiler::Option* option = compiler.optionNamed(flag);
+  return option != nullptr && !option->value.empty();
 }
 
 bool isSource(llvm::StringRef file) {

@@ -110,16 +110,17 @@ void completeFromTree(Build& build, const ScriptSetting& setting) {
 /// `path` is empty for standard input.
 llvm::Expected<Build> readTextInput(const std::string& path, ScriptSetting setting) {
   const std::string name = path.empty() ? "standard input" : path;
-  auto text = path.empty() ? readStandardInput() : readText(path);
-  if (!text) return text.takeError();
-  if (llvm::StringRef(*text).trim().empty()) return failure("{0}: it is empty", name);
+  auto opened = path.empty() ? openStandardInput() : openText(path);
+  if (!opened) return opened.takeError();
+  const llvm::StringRef text = opened->view;
+  if (text.trim().empty()) return failure("{0}: it is empty", name);
   Build build;
-  if (llvm::StringRef(path).ends_with(".log") || looksLikeLog(*text)) {
-    build = readLog(*text, setting);
+  if (llvm::StringRef(path).ends_with(".log") || looksLikeLog(text)) {
+    build = readLog(text, setting);
     completeFromTree(build, setting);
   } else {
-    setting.isForWindows = isWrittenForWindows(*text);
-    auto commands = parseScript(*text, setting.isForWindows);
+    setting.isForWindows = isWrittenForWindows(text);
+    auto commands = parseScript(text, setting.isForWindows);
     if (!commands) return failure("{0}:{1}", name, llvm::toString(commands.takeError()));
     FoundSteps found = findSteps(std::move(*commands), setting);
     build = {.steps = std::move(found.links), .compilations = std::move(found.compilations)};

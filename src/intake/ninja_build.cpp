@@ -13,19 +13,21 @@
 namespace linkdoctor {
 namespace {
 
+/// A rule's command with an x for each variable.
+std::string fixedTextOf(const NinjaRule& rule) {
+  std::string text;
+  if (const auto command = rule.variables.find("command"); command != rule.variables.end())
+    for (const NinjaText::Piece& piece : command->second.pieces) text += piece.isVariable ? "x" : piece.text;
+  return text;
+}
+
 /// Most edges compile one file, which their rule shows without any expanding.
 bool onlyCompiles(const NinjaRule& rule) {
-  const auto command = rule.variables.find("command");
-  if (command == rule.variables.end()) return true;
-  bool compiles = false;
-  for (const NinjaText::Piece& piece : command->second.pieces) {
-    const llvm::StringRef text = piece.text;
-    if (text.find_first_of("&;|\n") != llvm::StringRef::npos || text.contains("sh -c") ||
-        text.contains("nvcc"))
-      return false;
-    compiles |= text.contains(" -c ") || text.contains(" /c ");
-  }
-  return compiles;
+  const std::string command = fixedTextOf(rule);
+  const llvm::StringRef text = command;
+  if (text.find_first_of("&;|\n") != llvm::StringRef::npos || text.contains("sh -c") || text.contains("nvcc"))
+    return false;
+  return text.empty() || text.contains(" -c ") || text.contains(" /c ");
 }
 
 /// CMake names a link rule LANGUAGE_KIND_LINKER__TARGET_CONFIGURATION, with odd characters as ".2b".
@@ -102,9 +104,7 @@ void addProducts(const NinjaManifest& manifest, const ScriptSetting& setting, Pr
 bool isForWindows(const NinjaManifest& manifest) {
   for (const NinjaScope& scope : manifest.scopes)
     for (const auto& rule : scope.rules)
-      if (const auto command = rule.second.variables.find("command"); command != rule.second.variables.end())
-        for (const NinjaText::Piece& piece : command->second.pieces)
-          if (!piece.isVariable && isWrittenForWindows(piece.text)) return true;
+      if (isWrittenForWindows(fixedTextOf(rule.second))) return true;
   return false;
 }
 

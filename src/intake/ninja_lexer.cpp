@@ -1,5 +1,6 @@
 #include "intake/ninja_lexer.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "linkdoctor/host/message.h"
@@ -11,9 +12,7 @@ bool isSimpleNameCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c ==
 bool isNameCharacter(char c) { return isSimpleNameCharacter(c) || c == '.'; }
 
 void appendLiteral(NinjaText& text, llvm::StringRef literal) {
-  if (literal.empty()) return;
-  if (text.pieces.empty() || text.pieces.back().isVariable) text.pieces.emplace_back();
-  text.pieces.back().text += literal;
+  if (!literal.empty()) text.pieces.push_back({literal});
 }
 
 }  // namespace
@@ -76,9 +75,10 @@ void NinjaLexer::endOfLine() {
 NinjaText NinjaLexer::text(bool isPath) {
   NinjaText result;
   while (true) {
-    const llvm::StringRef literal = rest_.take_until([&](char c) {
+    const auto isEnd = [&](char c) {
       return c == '$' || c == '\n' || c == '\r' || (isPath && (c == ' ' || c == ':' || c == '|'));
-    });
+    };
+    const llvm::StringRef literal = rest_.take_front(llvm::find_if(rest_, isEnd) - rest_.begin());
     appendLiteral(result, literal);
     rest_ = rest_.substr(literal.size());
     if (!rest_.consume_front("$")) break;
@@ -103,7 +103,7 @@ void NinjaLexer::escape(NinjaText& into) {
     rest_ = rest_.substr(variable.size());
     if (variable.empty() || (braced && !rest_.consume_front("}")))
       fail("bad $-escape (a literal $ is written as $$)");
-    into.pieces.push_back({variable.str(), true});
+    into.pieces.push_back({variable, true});
   }
 }
 

@@ -29,7 +29,7 @@ struct Reading {
 
 llvm::Error parseFile(Reading& reading, NinjaScope& scope, llvm::StringRef text, llvm::StringRef path);
 
-const std::string* find(const NinjaScope* scope, llvm::StringRef name) {
+const std::string* findVariable(const NinjaScope* scope, llvm::StringRef name) {
   for (; scope != nullptr; scope = scope->parent)
     if (const auto found = scope->variables.find(name); found != scope->variables.end())
       return &found->second;
@@ -85,10 +85,10 @@ class FileParser {
   std::string expand(const NinjaText& text, const NinjaEdge* edge = nullptr) {
     std::string result;
     for (const NinjaText::Piece& piece : text.pieces) {
-      const std::string* value = &piece.text;
-      if (piece.isVariable) value = edge != nullptr ? findOwn(*edge, piece.text) : nullptr;
-      if (value == nullptr) value = find(&scope_, piece.text);
+      const std::string* value = piece.isVariable && edge != nullptr ? findOwn(*edge, piece.text) : nullptr;
+      if (piece.isVariable && value == nullptr) value = findVariable(&scope_, piece.text);
       if (value != nullptr) result += *value;
+      if (!piece.isVariable) result += piece.text;
       if (result.size() <= kLongestValue) continue;
       lexer_.fail("a value grows beyond 64 MiB");
       break;
@@ -125,7 +125,10 @@ class FileParser {
     lexer_.endOfLine();
     const auto [entry, isNew] = scope_.rules.try_emplace(name, NinjaRule{.name = name.str()});
     if (!isNew) lexer_.failAt(line, "duplicate rule '" + name + "'");
-    for (auto& [key, text] : indentedVariables()) entry->second.variables[key] = std::move(text);
+    for (auto& [key, text] : indentedVariables()) {
+      for (NinjaText::Piece& piece : text.pieces) piece.text = piece.text.copy(manifest_.ruleTexts);
+      entry->second.variables[key] = std::move(text);
+    }
     if (!entry->second.variables.contains("command"))
       lexer_.failAt(line, "rule '" + name + "' has no command");
   }
@@ -146,6 +149,7 @@ class FileParser {
     lexer_.endOfLine();
     // An edge's variables do not see one another, but its paths see them.
     for (const auto& [name, text] : indentedVariables()) edge.variables.emplace_back(name, expand(text));
+    edge.inputs.reserve(inputs.size() + implicitInputs.size());
     for (const NinjaText& path : llvm::concat<const NinjaText>(outputs, implicitOutputs))
       edge.outputs.push_back(tidyPath(expand(path, &edge)));
     for (const NinjaText& path : llvm::concat<const NinjaText>(inputs, implicitInputs))
@@ -160,10 +164,10 @@ class FileParser {
     const std::string path = tidyPath(pathIn(manifest_.directory, expand(lexer_.path())));
     lexer_.endOfLine();
     if (lexer_.failed()) return lexer_.error();
-    auto text = readText(path);
+    auto text = openText(path);
     if (!text) return failure("{0}:{1}: {2}", lexer_.file(), line, llvm::toString(text.takeError()));
     NinjaScope& scope = opensScope ? manifest_.scopes.emplace_back(NinjaScope{.parent = &scope_}) : scope_;
-    return parseFile(reading_, scope, *text, path);
+    return parseFile(reading_, scope, text->view, path);
   }
 
   Reading& reading_;
@@ -216,7 +220,7 @@ llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef n
       else if (auto error = append(result, edge, piece.text, quoted, lookups))
         return error;
     }
-  } else if (const std::string* outer = find(edge.scope, name)) {
+  } else if (const std::string* outer = findVariable(edge.scope, name)) {
     result += *outer;
   }
   return llvm::Error::success();
@@ -225,9 +229,9 @@ llvm::Error append(std::string& result, const NinjaEdge& edge, llvm::StringRef n
 }  // namespace
 
 llvm::Expected<std::unique_ptr<NinjaManifest>> readNinjaManifest(llvm::StringRef path) {
-  auto text = readText(path);
+  auto text = openText(path);
   if (!text) return text.takeError();
-  return parseNinjaManifest(*text, path);
+  return parseNinjaManifest(text->view, path);
 }
 
 llvm::Expected<std::unique_ptr<NinjaManifest>> parseNinjaManifest(llvm::StringRef text,

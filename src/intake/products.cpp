@@ -34,6 +34,7 @@ const Recipe* Products::recipeOf(llvm::StringRef path) const {
 
 bool Products::isDue(llvm::StringRef path) const {
   if (!makers_.contains(path)) return false;
+  if (!timeOf(path)) return true;
   const std::lock_guard lock(mutex_);
   return isDueLocked(path, 0);
 }
@@ -75,10 +76,11 @@ bool Products::hasUndeclaredOutputs() const {
 }
 
 std::optional<llvm::sys::TimePoint<>> Products::timeOf(llvm::StringRef path) const {
-  const auto [entry, isNew] = times_.try_emplace(path);
-  llvm::sys::fs::file_status status;
-  if (isNew && !llvm::sys::fs::status(path, status)) entry->second = status.getLastModificationTime();
-  return entry->second;
+  return times_.get(path, [&] {
+    llvm::sys::fs::file_status status;
+    return llvm::sys::fs::status(path, status) ? std::nullopt
+                                               : std::optional(status.getLastModificationTime());
+  });
 }
 
 bool Products::isDueLocked(llvm::StringRef path, unsigned depth) const {

@@ -155,6 +155,7 @@ class StepFinder {
                                    hasRules ? setting_.rules->knowledge().compilerNamed("nvcc") : nullptr)) {
       step.unreadable = llvm::toString(std::move(error));
     } else if (!links(command)) {
+      command.arguments = std::vector<Argument>();  // Its words are all that is checked.
       if (command.tool == Tool::Nvcc && substitution.empty())
         found_.compilations.push_back({std::move(command), step.location});
       return;

@@ -63,6 +63,8 @@ KnownCompiler readCompiler(JsonReader& entry) {
   entry.objects("options", [&](JsonReader& option) {
     compiler.options.push_back(
         {option.texts("names"), option.text("value"), option.texts("choices"), option.flag("joins")});
+    for (const std::string& name : compiler.options.back().names)
+      compiler.optionsByName.try_emplace(name, compiler.options.size() - 1);
     if (!llvm::is_contained({"", "text", "path", "count", "choice", "architecture", "gencode"},
                             llvm::StringRef(compiler.options.back().value)))
       option.fail("value", "must be text, path, count, choice, architecture or gencode");

@@ -15,7 +15,7 @@ constexpr size_t kMostOrders = 5040;
 // In symbols replayed; about a tenth of a second.
 constexpr size_t kWorkAllowed = 12'000'000;
 constexpr size_t kCostOfAnyReplay = 2'000;
-constexpr size_t kCostOfCollecting = 3;
+constexpr size_t kCostOfCollecting = 20;
 
 /// Another order helps only if it loads other files, which takes a second source for some symbol.
 bool hasAlternatives(const Attempt& attempt, const Names& names) {
@@ -101,17 +101,19 @@ std::vector<Move> movesFor(const std::vector<size_t>& order) {
 
 std::optional<Reordering> searchOrders(const Attempt& attempt, const Replayer& replayer) {
   const std::vector<Unit> units = unitsOf(attempt);
-  if (units.size() < 2 || !attempt.isWhole() || !attempt.line.absent.empty() ||
+  size_t symbols = 0;
+  for (const Participant& file : attempt.resolution.files) symbols += file.object->symbols.size();
+  const size_t cost =
+      kCostOfAnyReplay + (symbols * (attempt.plan.options.gcSections ? kCostOfCollecting : 1));
+  const size_t allowed = std::min(kMostOrders, kWorkAllowed / cost);
+  // With less than one try for each input, a search is all but hopeless.
+  if (units.size() < 2 || allowed < units.size() || !attempt.isWhole() || !attempt.line.absent.empty() ||
       !attempt.plan.faults.empty() || attempt.plan.options.kind == OutputKind::Relocatable ||
       !attempt.hasEveryInput() || !hasAlternatives(attempt, replayer.store().names()))
     return std::nullopt;
   // Where symbols may stay undefined, an order that merely loses their definitions links too, but is no fix.
   const Replayer strict = replayer.viewed(Replayer::View::Strict);
   const AttemptPtr yardstick = strict.replay(attempt.command);
-  size_t cost = kCostOfAnyReplay;
-  for (const Participant& file : attempt.resolution.files) cost += file.object->symbols.size();
-
-  if (attempt.plan.options.gcSections) cost *= kCostOfCollecting;
 
   // Breadth first over single moves, so that the nearest order that links is the one found.
   std::vector<size_t> start(units.size());
@@ -119,10 +121,9 @@ std::optional<Reordering> searchOrders(const Attempt& attempt, const Replayer& r
   std::set<std::vector<size_t>> seen{start};
   // Short moves come first, and of those the ones near the end, which leave the objects in front.
   std::vector<std::pair<size_t, size_t>> steps;
-  for (size_t distance = 1; distance < units.size(); ++distance)
+  for (size_t distance = 1; distance < units.size() && steps.size() < 2 * allowed; ++distance)
     for (size_t low = units.size() - distance; low-- > 0;)
       steps.insert(steps.end(), {{low, low + distance}, {low + distance, low}});
-  const size_t allowed = std::min(kMostOrders, kWorkAllowed / cost);
   for (std::deque<std::vector<size_t>> queue{start}; !queue.empty(); queue.pop_front()) {
     for (const auto& [from, to] : steps) {
       std::vector<size_t> order = queue.front();

@@ -173,25 +173,45 @@ class BfdModel final : public ScanningModel {
   }
 
   /// Whether a library that the output needs, directly or not, names this one in its DT_NEEDED.
-  bool isDependency(llvm::StringRef name, size_t before) const {
-    for (size_t i = 0; i < before; ++i) {
-      const Participant& by = result.files[dependencies_[i].neededBy];
-      if (dependencies_[i].name == name && (by.loaded || isDependency(by.input->neededName(), i)))
-        return true;
+  bool isDependency(llvm::StringRef name) const {
+    // Through a dropped library, only the entries before its own count.
+    llvm::StringMap<size_t> limits;
+    llvm::SmallVector<std::pair<std::string, size_t>> open{{name.str(), dependencies_.size()}};
+    while (!open.empty()) {
+      const auto [wanted, before] = open.pop_back_val();
+      const auto entries = dependenciesByName_.find(wanted);
+      if (entries == dependenciesByName_.end() || limits[wanted] >= before) continue;
+      limits[wanted] = before;
+      for (const size_t entry : entries->second) {
+        if (entry >= before) break;
+        const Participant& by = result.files[dependencies_[entry].neededBy];
+        if (by.loaded) return true;
+        open.emplace_back(by.input->neededName(), entry);
+      }
     }
     return false;
   }
 
+  void addDependenciesOf(FileIndex file) {
+    for (const llvm::StringRef name : objectOf(file).needed) {
+      dependenciesByName_[name].push_back(dependencies_.size());
+      dependencies_.push_back({name, file});
+    }
+  }
+
   /// The first symbol for which an `--as-needed` library is kept.
   NameId reasonToKeep(FileIndex file) const {
-    const bool servesLibraries = !isDependency(result.files[file].input->neededName(), dependencies_.size());
+    std::optional<bool> serves;
+    const auto servesLibraries = [&] {
+      return serves ? *serves : serves.emplace(!isDependency(result.files[file].input->neededName()));
+    };
     NameId reason = 0;
     for (const Symbol& symbol : symbolsOf(file)) {
       if (!symbol.isDefinition()) continue;
       forEachName(symbol, [&](NameId name) {
         const Binding& binding = result.bindings.at(name);
-        if ((binding.byObjectStrongly || (servesLibraries && binding.byLibraryStrongly)) &&
-            accepts(binding, symbol))
+        if ((binding.byObjectStrongly || binding.byLibraryStrongly) && accepts(binding, symbol) &&
+            (binding.byObjectStrongly || servesLibraries()))
           reason = name;
       });
       if (reason != 0) break;
@@ -199,10 +219,7 @@ class BfdModel final : public ScanningModel {
     return reason;
   }
 
-  bool isLoaded(llvm::StringRef neededName) const {
-    return llvm::any_of(libraries_,
-                        [&](FileIndex file) { return result.files[file].input->neededName() == neededName; });
-  }
+  bool isLoaded(llvm::StringRef neededName) const { return loadedNames_.contains(neededName); }
 
   void addLibrary(FileIndex file, bool /*again*/) override {
     const Input& input = *result.files[file].input;
@@ -210,12 +227,13 @@ class BfdModel final : public ScanningModel {
     const NameId reason = reasonToKeep(file);
     result.files[file].kept = reason != 0 || !input.state.asNeeded;
     if (result.files[file].kept) loadLibrary(file, reason);
-    for (const llvm::StringRef name : objectOf(file).needed) dependencies_.push_back({name, file});
+    addDependenciesOf(file);
   }
 
   void loadLibrary(FileIndex file, NameId reason) {
     admit(file, reason);
     libraries_.push_back(file);
+    loadedNames_.insert(result.files[file].input->neededName());
     for (const Symbol& symbol : symbolsOf(file)) {
       if (symbol.isDefinition()) {
         forEachName(symbol, [&](NameId name) { defineShared(name, file, symbol); });
@@ -254,21 +272,24 @@ class BfdModel final : public ScanningModel {
            });
   }
 
-  const Input* findOnLine(llvm::StringRef name) const {
-    const Input* dropped = nullptr;
-    for (const Participant& file : result.files) {
-      if (!file.isShared() || file.indirect) continue;
-      const Input& input = *file.input;
-      if (input.path != name && input.neededName() != name &&
-          !(input.wasSearched && fileName(input.path) == name))
-        continue;
-      if (file.loaded) return &input;
-      if (dropped == nullptr) dropped = &input;
+  /// Under each name that a DT_NEEDED entry may know them by. One that is loaded comes before one that is
+  /// dropped.
+  llvm::StringMap<const Input*> librariesOnLine() const {
+    llvm::StringMap<const Input*> byName;
+    for (const bool isLoaded : {true, false}) {
+      for (const Participant& file : result.files) {
+        if (!file.isShared() || file.loaded != isLoaded) continue;
+        const Input& input = *file.input;
+        for (const std::string& name :
+             {input.path, input.neededName(), input.wasSearched ? fileName(input.path) : input.path})
+          byName.try_emplace(name, &input);
+      }
     }
-    return dropped;
+    return byName;
   }
 
   void loadDependencies() {
+    const llvm::StringMap<const Input*> named = librariesOnLine();
     std::set<llvm::StringRef> seen;
     for (size_t next = 0; next < dependencies_.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
       const auto [name, neededBy] = dependencies_[next];
@@ -276,7 +297,7 @@ class BfdModel final : public ScanningModel {
       if (!by.loaded || (!reportsLibraries() && !by.input->state.copyNeeded) || !seen.insert(name).second)
         continue;
       std::optional<Input> found;
-      if (const Input* onLine = findOnLine(name))
+      if (const Input* onLine = named.lookup(name))
         found = *onLine;
       else
         found = findDependency(*this, name, neededBy);
@@ -287,13 +308,14 @@ class BfdModel final : public ScanningModel {
       result.files.push_back({.object = &input.file->objects.front(), .input = &input, .indirect = true});
       loadLibrary(file, 0);
       result.files[file].wantedBy = neededBy;
-      for (const llvm::StringRef dependency : objectOf(file).needed)
-        dependencies_.push_back({dependency, file});
+      addDependenciesOf(file);
     }
   }
 
   std::vector<FileIndex> libraries_;
+  llvm::StringSet<> loadedNames_;
   std::vector<Dependency> dependencies_;
+  llvm::StringMap<std::vector<size_t>> dependenciesByName_;
 };
 
 }  // namespace

@@ -311,7 +311,7 @@ const File* openInput(const Plan& plan, Line& line, const FileStore& store, cons
   if (!line.settings.isDue(full)) return store.open(full);
   const std::vector<std::string> members = line.settings.membersOf(full);
   std::vector<std::string>& list = members.empty() ? line.due : line.assembled;
-  if (!llvm::is_contained(list, path)) list.push_back(path);
+  if (line.awaited.insert(path).second) list.push_back(path);
   return members.empty() ? nullptr : &store.assemble(tidyPath(full), members);
 }
 

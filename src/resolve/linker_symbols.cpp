@@ -42,7 +42,7 @@ bool boundsLiveSection(const Model& model, Liveness& liveness, llvm::StringRef n
     if (!llvm::is_contained(object.identifierSections, name)) return false;
     if (!mayVanish) return true;
     return llvm::any_of(llvm::enumerate(model.store.sectionsOf(object).sections), [&](const auto& section) {
-      return section.value().name == name && liveness.isLive(file, section.index());
+      return section.value().name() == name && liveness.isLive(file, section.index());
     });
   });
 }

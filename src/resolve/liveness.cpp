@@ -13,19 +13,8 @@ namespace {
 
 using Fate = SectionRule::Fate;
 
-bool isOrIsPartOf(llvm::StringRef name, llvm::StringRef family) {
-  return name.consume_front(family) && (name.empty() || name.starts_with("."));
-}
-
-bool runsAtStartOrExit(const Section& section) {
-  return section.kind == Section::Kind::Initializers || section.name == ".init" || section.name == ".fini" ||
-         section.name == ".jcr" ||
-         llvm::any_of(std::array{".ctors", ".dtors", ".init_array", ".fini_array", ".preinit_array"},
-                      [&](llvm::StringRef family) { return isOrIsPartOf(section.name, family); });
-}
-
 bool isDebugInformation(const Section& section) {
-  return section.name.starts_with(".debug") || section.name.starts_with(".zdebug");
+  return section.name().starts_with(".debug") || section.name().starts_with(".zdebug");
 }
 
 }  // namespace
@@ -43,7 +32,7 @@ Fate Liveness::fateOf(FileIndex file, const Section& section) const {
   const Participant& participant = model_.result.files[file];
   std::optional<Fate> first;
   for (const SectionRule* rule : rules_) {
-    if (!rule->matches(participant.input->path, participant.object->member, section.name)) continue;
+    if (!rule->matches(participant.input->path, participant.object->member, section.name())) continue;
     // The first rule places a section, but any rule can keep it.
     if (rule->fate == Fate::Kept && first != Fate::Discarded) return Fate::Kept;
     if (!first) first = rule->fate;
@@ -111,10 +100,10 @@ bool Liveness::isRoot(FileIndex file, const Section& section) const {
   if (!rules_.empty() && fateOf(file, section) == Fate::Kept) return true;
   // GNU ld keeps the start-up sections only because its built-in script says so.
   const bool onlyByScript = model_.traits.hasBuiltInScript && !model_.line.layoutScript.empty();
-  if (!onlyByScript && runsAtStartOrExit(section)) return true;
+  if (!onlyByScript && section.kind == Section::Kind::StartUp) return true;
   return model_.traits.namedSections == Traits::NamedSections::Kept &&
          !model_.options.startStopGc.value_or(false) &&
-         llvm::is_contained(model_.objectOf(file).identifierSections, section.name);
+         llvm::is_contained(model_.objectOf(file).identifierSections, section.name());
 }
 
 bool Liveness::isExported(NameId name) const {
@@ -162,11 +151,15 @@ void Liveness::collect() {
   sections_.resize(result.files.size());
   live_.resize(result.files.size());
   companions_.resize(result.files.size());
+  discarded_.resize(result.files.size());
+  followed_.resize(result.files.size());
+  roots_.resize(result.files.size());
   inParallel(result.loadOrder.size(), [&](size_t i) {
     const FileIndex file = result.loadOrder[i];
     if (model_.objectOf(file).isShared()) return;
     sections_[file] = &model_.store.sectionsOf(model_.objectOf(file));
     live_[file].resize(sections_[file]->sections.size());
+    findRoots(file);
   });
   const bool followsBoundaries =
       !options.startStopGc.value_or(model_.traits.namedSections == Traits::NamedSections::Collected);
@@ -186,15 +179,18 @@ void Liveness::collect() {
   }
 }
 
-void Liveness::markRoots(FileIndex file) {
+void Liveness::findRoots(FileIndex file) {
   const std::vector<Section>& sections = sections_[file]->sections;
   llvm::DenseMap<uint32_t, uint32_t> lastOfGroup;
+  discarded_[file].resize(sections.size());
+  followed_[file].resize(sections_[file]->symbols.size());
   for (const auto& [index, section] : llvm::enumerate(sections)) {
-    if (!section.allocated || isDiscarded(file, section)) continue;
+    discarded_[file][index] = isDiscarded(file, section);
+    if (!section.allocated || discarded_[file][index]) continue;
     if (section.linkedTo != 0)
       companions_[file][section.linkedTo].push_back(index);
     else if (isRoot(file, section))
-      mark(file, index);
+      roots_[file].sections.push_back(index);
     if (section.group != 0 && model_.traits.groupLivesWhole) {
       if (const uint32_t last = std::exchange(lastOfGroup[section.group], index); last != 0) {
         companions_[file][last].push_back(index);
@@ -202,9 +198,15 @@ void Liveness::markRoots(FileIndex file) {
       }
     }
     if (!model_.traits.keepsAllUnwindData) continue;
-    follow(file, section.personality);
-    if (section.group == 0 || !model_.traits.groupLivesWhole) follow(file, section.exceptionData);
+    llvm::append_range(roots_[file].uses, section.personality);
+    if (section.group == 0 || !model_.traits.groupLivesWhole)
+      llvm::append_range(roots_[file].uses, section.exceptionData);
   }
+}
+
+void Liveness::markRoots(FileIndex file) {
+  for (const uint32_t section : roots_[file].sections) mark(file, section);
+  follow(file, roots_[file].uses);
   const Object& object = model_.objectOf(file);
   for (const Symbol& symbol : model_.symbolsOf(file)) {
     // What LTO code uses cannot be told apart by section.
@@ -217,7 +219,7 @@ void Liveness::markRoots(FileIndex file) {
 
 void Liveness::mark(FileIndex file, uint32_t section) {
   if (section == 0 || section >= live_[file].size() || live_[file].test(section) ||
-      isDiscarded(file, sections_[file]->sections[section]))
+      discarded_[file].test(section))
     return;
   live_[file].set(section);
   work_.emplace_back(file, section);
@@ -242,13 +244,15 @@ void Liveness::markName(NameId name) {
     for (const FileIndex file : model_.result.loadOrder)
       if (llvm::is_contained(model_.objectOf(file).identifierSections, wanted))
         for (const auto& [index, section] : llvm::enumerate(sections_[file]->sections))
-          if (section.name == wanted) mark(file, index);
+          if (section.name() == wanted) mark(file, index);
   }
 }
 
 void Liveness::follow(FileIndex file, llvm::ArrayRef<Relocation> relocations) {
   const Sections& all = *sections_[file];
   for (const Relocation& relocation : relocations) {
+    if (followed_[file].test(relocation.symbol)) continue;
+    followed_[file].set(relocation.symbol);
     if (relocation.symbol < all.firstGlobal)
       mark(file, all.symbols[relocation.symbol].section);
     else

@@ -39,6 +39,8 @@ class Liveness {
   bool isExported(NameId name) const;
   std::vector<NameId> rootNames() const;
   void collect();
+  /// Changes only what belongs to this file, so that all can be done at once.
+  void findRoots(FileIndex file);
   void markRoots(FileIndex file);
   void mark(FileIndex file, uint32_t section);
   void markName(NameId name);
@@ -50,7 +52,14 @@ class Liveness {
   bool discardsSections_ = false;
   bool exportsAll_ = false;
   std::vector<const Sections*> sections_;
+  struct Roots {
+    std::vector<uint32_t> sections;
+    std::vector<Relocation> uses;
+  };
+  std::vector<Roots> roots_;
   std::vector<llvm::BitVector> live_;
+  std::vector<llvm::BitVector> discarded_;
+  std::vector<llvm::BitVector> followed_;  ///< By symbol.
   /// For each file, the sections that live if a given one does.
   std::vector<llvm::DenseMap<uint32_t, std::vector<uint32_t>>> companions_;
   std::vector<std::pair<FileIndex, uint32_t>> work_;

@@ -80,10 +80,13 @@ bool Model::isExcluded(FileIndex file) const {
 }
 
 bool Model::hasAllDependencies(FileIndex library) const {
-  return llvm::all_of(objectOf(library).needed, [&](llvm::StringRef name) {
-    return llvm::any_of(line.inputs,
-                        [&](const Input& input) { return input.isShared() && input.neededName() == name; });
+  const llvm::StringSet<>& names = libraryNames_.get([&] {
+    llvm::StringSet<> all;
+    for (const Input& input : line.inputs)
+      if (input.isShared()) all.insert(input.neededName());
+    return all;
   });
+  return llvm::all_of(objectOf(library).needed, [&](llvm::StringRef name) { return names.contains(name); });
 }
 
 bool Model::canRead(const Object& object) const {

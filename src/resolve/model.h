@@ -90,6 +90,7 @@ class Model {
   /// Notes a name for which a member might be extracted.
   void mayBeWanted(NameId name) {
     if (name >= wanted_.size()) wanted_.resize(size_t{2} * name + 1);
+    if (!wanted_.test(name)) newlyWanted_.push_back(name);
     wanted_.set(name);
   }
   /// Notes an object's symbol, of any kind, for its visibility and type.
@@ -131,10 +132,12 @@ class Model {
  protected:
   /// At least the names that would extract a member. It fits the cache, as the bindings do not.
   llvm::BitVector wanted_;
+  std::vector<NameId> newlyWanted_;
 
  private:
   std::vector<FileIndex> firstFile_;
   std::vector<uint8_t> lostGroups_;
+  Lazy<llvm::StringSet<>> libraryNames_;
 };
 
 /// Calls `visit` with each name that a definition answers to.

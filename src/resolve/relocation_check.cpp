@@ -122,7 +122,7 @@ void checkDiscarded(Model& model, Liveness& liveness, FileIndex file) {
   const Sections& all = model.store.sectionsOf(object);
   bool isReported = false;
   liveness.forEachRelocation(file, [&](const Section& section, const Relocation& relocation) {
-    if (isReported || !section.allocated || section.name.starts_with(".gcc_except_table")) return;
+    if (isReported || !section.allocated || section.name().starts_with(".gcc_except_table")) return;
     FileIndex home = file;
     const PlacedSymbol* target = &all.symbols[relocation.symbol];
     if (relocation.symbol >= all.firstGlobal) {
@@ -137,8 +137,8 @@ void checkDiscarded(Model& model, Liveness& liveness, FileIndex file) {
     isReported = liveness.isDiscarded(home, place);
     if (isReported)
       model.result.conflicts.push_back({Conflict::Kind::Discarded,
-                                        target->name.empty() ? 0 : model.id(target->name), file, home,
-                                        place.name.str()});
+                                        target->name().empty() ? 0 : model.id(target->name()), file, home,
+                                        place.name().str()});
   });
 }
 

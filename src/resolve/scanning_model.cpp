@@ -20,12 +20,7 @@ void ScanningModel::scan(size_t begin, size_t end, bool again) {
     const auto [first, last] = filesOf(at);
     if (input.kind == Input::Kind::GroupStart) {
       const size_t close = endOfGroup(at);
-      size_t before = 0;
-      bool isRepeat = again;
-      do {
-        before = references_;
-        scan(at + 1, close, std::exchange(isRepeat, true));
-      } while (references_ != before);
+      scanGroup(at + 1, close, again);
       at = close;
     } else if (input.kind == Input::Kind::LibStart) {
       // The objects between the marks act as one archive.
@@ -35,11 +30,45 @@ void ScanningModel::scan(size_t begin, size_t end, bool again) {
     } else if (input.kind == Input::Kind::Statement) {
       if (!again) addStatement(*input.statement);
     } else if (input.isArchive() && !input.state.wholeArchive) {
-      if (input.file->hasIndex) scanMembers(first, last);
+      if (input.file->hasIndex) scanArchive(at);
     } else {
       for (FileIndex file = first; file < last; ++file) load(file, 0, again);
     }
   }
+}
+
+void ScanningModel::scanGroup(size_t begin, size_t end, bool again) {
+  constexpr size_t kPassesWorthAList = 12;
+  for (size_t passes = 0, before = ~references_; references_ != before; ++passes) {
+    if (passes == kPassesWorthAList && offers_.empty()) listOfferers();
+    before = references_;
+    scan(begin, end, again || passes > 0);
+  }
+}
+
+void ScanningModel::listOfferers() {
+  offers_.resize(1);
+  isSpent_.resize(line.inputs.size());
+  newlyWanted_.clear();
+  for (uint32_t input = 0; input < line.inputs.size(); ++input) {
+    for (auto [file, last] = filesOf(input); file < last; ++file) {
+      if (result.files[file].loaded) continue;
+      for (const NameId name : objectOf(file).offers) {
+        if (name >= firstOffer_.size()) firstOffer_.resize(name + 1);
+        offers_.push_back({input, std::exchange(firstOffer_[name], offers_.size())});
+      }
+    }
+  }
+}
+
+void ScanningModel::scanArchive(size_t input) {
+  const auto [first, last] = filesOf(input);
+  if (offers_.empty()) return void(scanMembers(first, last));
+  for (const NameId name : newlyWanted_)
+    for (uint32_t at = name < firstOffer_.size() ? firstOffer_[name] : 0; at != 0; at = offers_[at].next)
+      isSpent_.reset(offers_[at].input);
+  newlyWanted_.clear();
+  if (!isSpent_.test(input)) isSpent_[input] = !scanMembers(first, last);
 }
 
 void ScanningModel::load(FileIndex file, NameId wanted, bool again) {
@@ -80,18 +109,22 @@ NameId ScanningModel::wantedOf(FileIndex member) const {
   return 0;
 }
 
-void ScanningModel::scanMembers(FileIndex begin, FileIndex end) {
+bool ScanningModel::scanMembers(FileIndex begin, FileIndex end) {
+  bool isInDoubt = false;
   for (bool isDue = true; isDue;) {
     isDue = false;
     for (FileIndex member = begin; member < end; ++member) {
       if (result.files[member].loaded) continue;
-      const NameId wanted = mayServe(member) ? wantedOf(member) : 0;
+      const bool isCandidate = mayServe(member);
+      const NameId wanted = isCandidate ? wantedOf(member) : 0;
+      isInDoubt |= isCandidate;
       if (wanted == 0 && result.files[member].optional) continue;
       const size_t before = references_;
       load(member, wanted, false);
       isDue |= references_ != before || (rescansAfterAnyMember() && result.files[member].loaded);
     }
   }
+  return isInDoubt;
 }
 
 }  // namespace linkdoctor

@@ -30,12 +30,26 @@ class ScanningModel : public Model {
  private:
   void scan(size_t begin, size_t end, bool again);
   size_t endOfGroup(size_t start) const;
-  void scanMembers(FileIndex begin, FileIndex end);
+  void scanGroup(size_t begin, size_t end, bool again);
+  void listOfferers();
+  void scanArchive(size_t input);
+  /// Returns whether a member that stays out may yet be wanted for a name that is known now.
+  bool scanMembers(FileIndex begin, FileIndex end);
   bool mayServe(FileIndex member);
   NameId wantedOf(FileIndex member) const;
   void load(FileIndex file, NameId wanted, bool again);
 
   size_t references_ = 0;
+
+  // A group in a bad order takes about as many passes as it has archives. So after a few, an archive is
+  // scanned again only if it offers a name that has come to be wanted.
+  struct Offer {
+    uint32_t input = 0;
+    uint32_t next = 0;  ///< The next offer of the same name; 0 ends the list.
+  };
+  std::vector<uint32_t> firstOffer_;  ///< By name.
+  std::vector<Offer> offers_;
+  llvm::BitVector isSpent_;  ///< By input.
 };
 
 }  // namespace linkdoctor

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "linkdoctor/host/message.h"
+#include "linkdoctor/host/parallel.h"
 #include "linkdoctor/host/paths.h"
 #include "resolve/checks.h"
 
@@ -23,13 +24,7 @@ class UndefinedCheck {
       return !isMet(binding) && (binding.byObjectStrongly || binding.byLibraryStrongly || !binding.weak) &&
              mayFail(binding, name);
     });
-    if (isOpen)
-      for (const FileIndex file : result_.loadOrder) {
-        if (model_.objectOf(file).isShared())
-          checkLibrary(file);
-        else
-          checkObject(file);
-      }
+    if (isOpen) checkFiles();
     for (const std::string& name : model_.options.required)
       if (!result_.bindings.at(model_.id(name)).isDefined()) report(model_.id(name), 0, false);
     for (const NameId name : model_.expressionUses)
@@ -46,6 +41,13 @@ class UndefinedCheck {
   }
 
  private:
+  /// An object's uses of what is not defined.
+  struct Uses {
+    std::vector<NameId> certain;
+    std::vector<uint32_t> doubtful;  ///< The symbols that fail only if a relocation in live code uses them.
+    uint32_t firstGlobal = 0;
+  };
+
   static bool isMet(const Binding& binding) {
     return binding.isInOutput() || (binding.isDefined() && !binding.hidden);
   }
@@ -94,34 +96,57 @@ class UndefinedCheck {
     return entry != entries_.end() && result_.unresolved[entry->second].cause == Unresolved::Cause::Indirect;
   }
 
-  void checkObject(FileIndex file) {
+  void checkFiles() {
+    const std::vector<FileIndex>& order = result_.loadOrder;
+    std::vector<Uses> uses(order.size());
+    inParallel(order.size(), [&](size_t i) {
+      if (!model_.objectOf(order[i]).isShared()) uses[i] = failingUsesIn(order[i]);
+    });
+    for (const auto& [file, own] : llvm::zip(order, uses)) {
+      if (model_.objectOf(file).isShared())
+        checkLibrary(file);
+      else
+        checkObject(file, own);
+    }
+  }
+
+  Uses failingUsesIn(FileIndex file) const {
     const Object& object = model_.objectOf(file);
-    const bool isIr =
-        object.isIr() || (object.hasFatLto && model_.options.gccPlugin && model_.traits.loadsPlugins);
-    llvm::SmallDenseSet<uint32_t> doubtful;
+    Uses uses;
     for (const auto& [index, symbol] : llvm::enumerate(model_.symbolsOf(file))) {
       const NameId name = liveness_.targetOf(file, symbol);
       const Binding& binding = result_.bindings.at(name);
       if (isMet(binding)) {
         if (binding.state == State::Shared && !symbol.weak && result_.files[binding.owner].indirect &&
             isIndirect(name))
-          report(name, file, false);
+          uses.certain.push_back(name);
         continue;
       }
       if (!model_.failsInObject(binding, symbol) || !objectsMustResolve(binding, name) || isRelaxedAway(name))
         continue;
       if (object.isIr() || (symbol.surelyUsed && !liveness_.mayDropPlainSections()) ||
           failsUnused(binding, name))
-        report(name, file, isIr);
+        uses.certain.push_back(name);
       else
-        doubtful.insert(index);
+        uses.doubtful.push_back(index);
     }
-    if (doubtful.empty()) return;
-    const uint32_t firstGlobal = model_.store.sectionsOf(object).firstGlobal;
+    if (!uses.doubtful.empty()) uses.firstGlobal = model_.store.sectionsOf(object).firstGlobal;
+    return uses;
+  }
+
+  void checkObject(FileIndex file, const Uses& uses) {
+    const Object& object = model_.objectOf(file);
+    const bool isIr =
+        object.isIr() || (object.hasFatLto && model_.options.gccPlugin && model_.traits.loadsPlugins);
+    for (const NameId name : uses.certain) report(name, file, isIr && !isIndirect(name));
+    if (uses.doubtful.empty()) return;
+    llvm::BitVector doubtful(object.symbols.size());
+    for (const uint32_t index : uses.doubtful) doubtful.set(index);
     liveness_.forEachRelocation(file, [&](const Section&, const Relocation& relocation) {
-      if (const uint32_t index = relocation.symbol - firstGlobal;
-          relocation.symbol >= firstGlobal && doubtful.erase(index))
-        report(liveness_.targetOf(file, object.symbols[index]), file, isIr);
+      const uint32_t index = relocation.symbol - uses.firstGlobal;
+      if (index >= doubtful.size() || !doubtful.test(index)) return;
+      doubtful.reset(index);
+      report(liveness_.targetOf(file, object.symbols[index]), file, isIr);
     });
   }
 

@@ -76,7 +76,7 @@ TEST(FileStore, MoreSectionsThanAHeaderCanCountAreRead) {
   const FileStore store;
   const Object& object = store.open(sandbox.pathOf("big.o"))->objects.at(0);
   EXPECT_EQ(object.symbols.at(0).kind, Symbol::Kind::Defined);
-  EXPECT_EQ(store.sectionsOf(object).sections.at(store.sectionsOf(object).global(0)->section).name,
+  EXPECT_EQ(store.sectionsOf(object).sections.at(store.sectionsOf(object).global(0)->section).name(),
             ".text.66000");
 }
 

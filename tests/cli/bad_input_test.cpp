@@ -112,6 +112,14 @@ END)sh");
   EXPECT_THAT(survive("--linker lld -- ld.bfd -e f00000 libchain.a"), HasSubstr("1 link checked: 1 links"));
 }
 
+TEST_F(BadInput, DroppedLibrariesThatEachNeedAllTheLaterOnes) {
+  sandbox_.mustRun(R"(
+    as -o empty.o </dev/null; all=
+    for i in $(seq 45); do ld.bfd -shared -soname libd$i.so empty.o $all -o libd$i.so; all="libd$i.so $all"; done
+    echo cc main.o libhigh.a liblow.a -Wl,--as-needed $all >link.txt)");
+  EXPECT_THAT(survive("link.txt"), HasSubstr("1 link checked: 1 links"));
+}
+
 TEST_F(BadInput, GroupsThatNestWithoutEnd) {
   sandbox_.mustRun("yes -- --start-group | head -100000 >groups.rsp");
   EXPECT_THAT(survive("-- ld.bfd main.o @groups.rsp"), HasSubstr("nest more than 100 levels deep"));

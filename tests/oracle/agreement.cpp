@@ -139,25 +139,34 @@ class Referee {
 
 }  // namespace
 
-Tally measureAgreement(const Campaign& campaign) {
-  const Referee referee(campaign);
+Tally tallyOf(const Campaign& campaign, llvm::function_ref<Outcome(uint64_t seed)> attempt) {
   Tally tally;
   std::mutex mutex;
   inParallel(campaign.count, [&](size_t index) {
     const uint64_t seed = campaign.firstSeed + index;
-    const Scenario scenario = randomScenario(seed, campaign.linker);
-    const Trial trial = referee.compare(scenario);
+    const Outcome outcome = attempt(seed);
     std::unique_lock lock(mutex);
-    ++(trial.real.links ? tally.links : tally.failures);
-    tally.crashes += static_cast<size_t>(trial.real.crashed);
-    tally.fixes += static_cast<size_t>(trial.hasFix);
-    if (trial.kind.empty() || ++tally.disagreements > campaign.mostExplained) return;
+    ++(outcome.links ? tally.links : tally.failures);
+    tally.crashes += static_cast<size_t>(outcome.crashed);
+    tally.fixes += static_cast<size_t>(outcome.hasFix);
+    if (!outcome.explain || ++tally.disagreements > campaign.mostExplained) return;
     lock.unlock();
-    const std::string explanation = message("seed {0}, {1}", seed, referee.explain(scenario, trial));
+    const std::string explanation = message("seed {0}, {1}", seed, outcome.explain());
     lock.lock();
     tally.explanations.push_back(explanation);
   });
   return tally;
+}
+
+Tally measureAgreement(const Campaign& campaign) {
+  const Referee referee(campaign);
+  return tallyOf(campaign, [&](uint64_t seed) {
+    const Scenario scenario = randomScenario(seed, campaign.linker);
+    const Trial trial = referee.compare(scenario);
+    Outcome outcome{trial.real.links, trial.real.crashed, trial.hasFix};
+    if (!trial.kind.empty()) outcome.explain = [=, &referee] { return referee.explain(scenario, trial); };
+    return outcome;
+  });
 }
 
 }  // namespace linkdoctor::oracle

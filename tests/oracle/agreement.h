@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "linkdoctor/command/tool.h"
 
@@ -24,6 +27,17 @@ struct Tally {
   size_t disagreements = 0;
   std::vector<std::string> explanations;
 };
+
+/// What came of one link.
+struct Outcome {
+  bool links = false;
+  bool crashed = false;
+  bool hasFix = false;
+  std::function<std::string()> explain;  ///< Set where the model disagrees.
+};
+
+/// Tries each of the campaign's seeds, in parallel.
+Tally tallyOf(const Campaign& campaign, llvm::function_ref<Outcome(uint64_t seed)> attempt);
 
 /// Holds the model's verdict, unresolved symbols, extracted members, needed libraries and fix against
 /// the real linker's, on random links.

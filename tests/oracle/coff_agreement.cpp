@@ -1,4 +1,3 @@
-#include <mutex>
 #include <set>
 #include <unistd.h>
 
@@ -7,7 +6,6 @@
 
 #include "linkdoctor/cli/analysis.h"
 #include "linkdoctor/host/message.h"
-#include "linkdoctor/host/parallel.h"
 #include "oracle/agreement.h"
 #include "oracle/coff_scenario.h"
 
@@ -114,20 +112,14 @@ class CoffReferee {
 
 Tally measureCoffAgreement(const Campaign& campaign) {
   const CoffReferee referee(campaign.program);
-  Tally tally;
-  std::mutex mutex;
-  inParallel(campaign.count, [&](size_t index) {
-    const uint64_t seed = campaign.firstSeed + index;
+  return tallyOf(campaign, [&](uint64_t seed) {
     const CoffScenario scenario = randomCoffScenario(seed, campaign.linker);
     const CoffTrial trial = referee.compare(scenario);
-    const std::scoped_lock lock(mutex);
-    ++(trial.links ? tally.links : tally.failures);
-    tally.crashes += static_cast<size_t>(trial.crashed);
-    tally.fixes += static_cast<size_t>(trial.hasFix);
-    if (!trial.disagreement.empty() && ++tally.disagreements <= campaign.mostExplained)
-      tally.explanations.push_back(message("seed {0}, {1}", seed, referee.explain(scenario, trial)));
+    Outcome outcome{trial.links, trial.crashed, trial.hasFix};
+    if (!trial.disagreement.empty())
+      outcome.explain = [=, &referee] { return referee.explain(scenario, trial); };
+    return outcome;
   });
-  return tally;
 }
 
 }  // namespace linkdoctor::oracle

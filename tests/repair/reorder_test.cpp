@@ -102,5 +102,23 @@ TEST_F(Reorder, AnOrderThatChangesADefinitionIsForReviewAndSaysWhich) {
               HasSubstr("high then comes from libhigh.a(high.o), not libbad.a(bad.o)"));
 }
 
+TEST(Groups, OneThatTakesManyPassesExtractsWhatGnuLdDoes) {
+  const Sandbox sandbox;
+  // Each pass gets one archive further. The last also makes a weak reference strong, and a symbol common.
+  const std::string members = sandbox.mustRun(R"sh(
+    echo '.globl f0; .weak late; f0: call f1; call late' | as -o main.o
+    echo '.globl late; late: ret' | as -o late.o; echo '.data; .globl block; block: .long 1' | as -o block.o
+    echo '.globl unused; unused: ret' | as -o unused.o; ar rcs libend.a late.o block.o unused.o
+    for i in $(seq 29); do echo ".globl f$i; f$i: call f$((i + 1))" | as -o $i.o; ar rcs lib$i.a $i.o; done
+    echo '.globl f30; .comm block,4; f30: call late' | as -o 30.o; ar rcs lib30.a 30.o
+    echo ld.bfd -e f0 main.o --start-group libend.a $(seq -f lib%g.a 30 -1 1) --end-group >link.txt
+    $(cat link.txt) -t -t | sed -nE 's/^\((.*)\)(.*)/\1(\2)/p')sh");
+  std::string ours;
+  const nlohmann::json report = sandbox.analyze("link.txt --trace");
+  for (const auto& member : report["links"][0]["extracted"]) ours += member.get<std::string>() + "\n";
+  EXPECT_THAT(ours, testing::EndsWith("libend.a(late.o)\nlibend.a(block.o)\n"));
+  EXPECT_EQ(ours, members);
+}
+
 }  // namespace
 }  // namespace linkdoctor

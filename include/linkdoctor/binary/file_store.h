@@ -74,7 +74,7 @@ class FileStore {
   Memo<bool> claims_;
   Memo<std::string> cases_;
   Memo<std::vector<std::string>> globs_;
-  Memo<Sections> sections_;
+  Memo<Sections> sections_;  ///< By the bytes of the object's address.
 };
 
 }  // namespace linkdoctor

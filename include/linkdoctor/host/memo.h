@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <optional>
 
@@ -13,12 +15,17 @@ class Lazy {
  public:
   template <typename Compute>
   const Value& get(Compute compute) const {
-    const std::lock_guard lock(mutex_);
-    return value_ ? *value_ : value_.emplace(compute());
+    if (!isReady_.load(std::memory_order_acquire)) {
+      const std::lock_guard lock(mutex_);
+      if (!value_) value_.emplace(compute());
+      isReady_.store(true, std::memory_order_release);
+    }
+    return *value_;
   }
 
  private:
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> isReady_ = false;
   mutable std::optional<Value> value_;
 };
 
@@ -28,15 +35,22 @@ class Memo {
  public:
   template <typename Compute>
   const Value& get(llvm::StringRef key, Compute compute) const {
-    std::unique_lock lock(mutex_);
-    const Lazy<Value>& slot = slots_[key];
+    const uint32_t hash = llvm::StringMapImpl::hash(key);
+    Shard& shard = shards_[hash >> 28];
+    std::unique_lock lock(shard.mutex);
+    const Lazy<Value>& slot = shard.slots.try_emplace_with_hash(key, hash).first->second;
     lock.unlock();
     return slot.get(compute);
   }
 
  private:
-  mutable std::mutex mutex_;
-  mutable llvm::StringMap<Lazy<Value>> slots_;
+  struct Shard {
+    std::mutex mutex;
+    llvm::StringMap<Lazy<Value>> slots;
+  };
+
+  // Every link asks about the same files, and one lock would have the threads wait for each other.
+  mutable std::array<Shard, 16> shards_;
 };
 
 }  // namespace linkdoctor

@@ -7,13 +7,20 @@
 
 namespace linkdoctor {
 
-/// A regular file's text as UTF-8, without a byte-order mark. The error names the file.
+/// UTF-8 without a byte-order mark. A large file is mapped, not copied.
+struct Text {
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  llvm::StringRef view;
+};
+
+/// The text of a regular file. The error names the file.
+llvm::Expected<Text> openText(llvm::StringRef path);
+llvm::Expected<Text> openStandardInput();
+
+/// A copy of the same.
 llvm::Expected<std::string> readText(llvm::StringRef path);
 
 /// The same for a file that only adds to an answer, and need not be there.
 std::string textOrNothing(llvm::StringRef path);
-
-/// The same for standard input.
-llvm::Expected<std::string> readStandardInput();
 
 }  // namespace linkdoctor

@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Allocator.h>
 #include <llvm/Support/Error.h>
 
 namespace linkdoctor {
@@ -13,10 +15,10 @@ namespace linkdoctor {
 /// Text in which variables are yet to be expanded.
 struct NinjaText {
   struct Piece {
-    std::string text;
+    llvm::StringRef text;
     bool isVariable = false;
   };
-  std::vector<Piece> pieces;
+  llvm::SmallVector<Piece, 1> pieces;
 };
 
 struct NinjaRule {
@@ -46,7 +48,8 @@ struct NinjaManifest {
   std::string directory;
   std::deque<std::string> files;
   std::deque<NinjaScope> scopes;
-  std::vector<NinjaEdge> edges;
+  std::deque<NinjaEdge> edges;
+  llvm::BumpPtrAllocator ruleTexts;
 };
 
 /// Reads the manifest at an absolute path, and all that it includes. Errors name the file and line.

@@ -58,7 +58,7 @@ class Products {
   mutable std::vector<State> states_;
   Lazy<std::vector<std::string>> sorted_;
   Lazy<llvm::StringSet<>> used_;
-  mutable llvm::StringMap<std::optional<llvm::sys::TimePoint<>>> times_;
+  Memo<std::optional<llvm::sys::TimePoint<>>> times_;
 };
 
 }  // namespace linkdoctor

@@ -86,6 +86,12 @@ struct KnownCompiler {
   std::vector<std::string> hostFlags;
   std::vector<std::string> forwarding;
   std::vector<std::string> compileOnly;
+  llvm::StringMap<size_t> optionsByName;
+
+  const Option* optionNamed(llvm::StringRef word) const {
+    const auto found = optionsByName.find(word);
+    return found == optionsByName.end() ? nullptr : &options[found->second];
+  }
 };
 
 /// A compile error whose cause is known.

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/StringSet.h>
+
 #include "linkdoctor/binary/file_store.h"
 #include "linkdoctor/command/plan.h"
 #include "linkdoctor/script/linker_script.h"
@@ -81,6 +83,7 @@ struct Line {
   std::vector<BadInput> bad;
   std::vector<std::string> due;        ///< Inputs that the build has yet to make or remake.
   std::vector<std::string> assembled;  ///< Archives that are due, but known from their members.
+  llvm::StringSet<> awaited;           ///< Both of those.
   std::vector<std::string> assumed;    ///< Libraries of a Windows SDK that is not at hand.
   std::vector<Input> emptyFiles;       ///< The linker takes them for scripts that say nothing.
   std::vector<std::string> unmodelled;

@@ -21,7 +21,7 @@ bool hasVariables(const Inquiry& inquiry, const Object& object) {
   const Sections& all = inquiry.store().sectionsOf(object);
   return llvm::any_of(all.symbols, [&](const PlacedSymbol& symbol) {
     return isVariable(symbol.traits) && symbol.size > 1 &&
-           !all.sections[symbol.section].name.starts_with(".data.rel.ro");
+           !all.sections[symbol.section].name().starts_with(".data.rel.ro");
   });
 }
 
@@ -54,14 +54,14 @@ std::pair<FileIndex, NameId> copiedMember(const Inquiry& inquiry, const Object& 
   const Sections& all = inquiry.store().sectionsOf(library);
   for (const PlacedSymbol& local : llvm::ArrayRef(all.symbols).take_front(all.firstGlobal)) {
     const NameId name =
-        isVariable(local.traits) && local.traits.zeroFilled ? inquiry.store().names().find(local.name) : 0;
+        isVariable(local.traits) && local.traits.zeroFilled ? inquiry.store().names().find(local.name()) : 0;
     const FileIndex member = name != 0 ? memberOwning(name) : 0;
     if (member == 0) continue;
     // A static variable of the same name proves nothing; the member's functions must be there too.
     const auto isThere = [&](const Symbol& symbol) {
       return symbol.isDefinition() && symbol.type == Symbol::Type::Function && !symbol.weak &&
              llvm::is_contained(
-                 llvm::map_range(all.symbols, [](const PlacedSymbol& entry) { return entry.name; }),
+                 llvm::map_range(all.symbols, [](const PlacedSymbol& entry) { return entry.name(); }),
                  inquiry.text(symbol.name));
     };
     if (llvm::any_of(inquiry.file(member).object->symbols, isThere)) return {member, name};

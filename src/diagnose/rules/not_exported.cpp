@@ -1,9 +1,12 @@
+#include <set>
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "diagnose/phrases.h"
 #include "diagnose/rules.h"
 #include "diagnose/search_area.h"
+#include "linkdoctor/host/parallel.h"
 
 namespace linkdoctor {
 namespace {
@@ -36,13 +39,20 @@ class ExportCheck {
         open_[withoutVersion(inquiry_.text(symbol->name))] = symbol;
     }
     for (const auto& [name, symbols] : hiddenFromLibrary) explainHiddenInOutput(symbols);
-    for (const auto& entry : open_)
-      if (entry.getKey().starts_with("_Z")) byDemangled_[demangled(entry.getKey())] = entry.getKey();
+    for (const auto& entry : open_) {
+      if (!entry.getKey().starts_with("_Z")) continue;
+      byDemangled_[demangled(entry.getKey())] = entry.getKey();
+      const std::string keyword = signatureOf(entry.getKey()).keyword();
+      keywords_.insert(entry.getKey().contains(keyword) ? keyword : "");
+    }
     size_t objects = 0;
+    std::vector<FileIndex> files;
     for (const auto& [index, file] : llvm::enumerate(inquiry_.resolution().files))
       if (!open_.empty() && file.input->arguments.isUsers() && inquiry_.attempt.plan.isForElf() &&
           (file.isShared() || ++objects <= kMostObjectsRead))
-        search(index);
+        files.push_back(index);
+    inParallel(files.size(), [&](size_t i) { inquiry_.store().sectionsOf(*inquiry_.file(files[i]).object); });
+    for (const FileIndex file : files) search(file);
     searchStrippedLibraries();
   }
 
@@ -66,7 +76,13 @@ class ExportCheck {
   const Unresolved* take(llvm::StringRef name) {
     const bool isInternal =
         name.starts_with("_Z") && (name.contains("12_GLOBAL__N_") || name.take_front(40).contains('L'));
-    if (!open_.contains(name) && isInternal && !byDemangled_.empty())
+    const auto isInName = [&](const std::string& keyword) {
+      return std::string_view(name).find(keyword) != std::string_view::npos;
+    };
+    // Demangling every local name would take longer than the rest of the diagnosis.
+    constexpr size_t kMostKeywords = 20;
+    if (!open_.contains(name) && isInternal && !byDemangled_.empty() &&
+        (keywords_.size() > kMostKeywords || llvm::any_of(keywords_, isInName)))
       name = byDemangled_.lookup(asGlobal(name));
     const auto found = open_.find(name);
     if (found == open_.end()) return nullptr;
@@ -83,11 +99,11 @@ class ExportCheck {
     for (const auto& [number, entry] : llvm::enumerate(all.symbols)) {
       const bool isLocal = number < all.firstGlobal ||
                            (file.isShared() && entry.traits.visibility == Symbol::Visibility::Hidden);
-      if (entry.section == 0 || entry.name.empty() || (!isLocal && !file.isShared())) continue;
-      const Unresolved* wanted = open_.lookup(entry.name);
+      if (entry.section == 0 || (!isLocal && !file.isShared()) || entry.name().empty()) continue;
+      const Unresolved* wanted = open_.lookup(entry.name());
       if (!isLocal && (wanted == nullptr || !inquiry_.resolution().bindings.at(wanted->name).hidden))
         continue;
-      if (const Unresolved* symbol = take(entry.name)) (isLocal ? local : wantedInside).push_back(symbol);
+      if (const Unresolved* symbol = take(entry.name())) (isLocal ? local : wantedInside).push_back(symbol);
     }
     if (!local.empty() && file.isShared())
       explainLibrary(file, local);
@@ -174,6 +190,7 @@ class ExportCheck {
   Outcome& outcome_;
   llvm::StringMap<const Unresolved*> open_;  ///< Null once explained.
   llvm::StringMap<llvm::StringRef> byDemangled_;
+  std::set<std::string> keywords_;
 };
 
 }  // namespace

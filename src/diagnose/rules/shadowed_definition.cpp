@@ -29,7 +29,7 @@ struct Body {
 Body bodyOf(const Inquiry& inquiry, const Object& object, llvm::StringRef name) {
   const Sections& all = inquiry.store().sectionsOf(object);
   for (const PlacedSymbol& symbol : llvm::ArrayRef(all.symbols).drop_front(all.firstGlobal)) {
-    if (symbol.section == 0 || withoutVersion(symbol.name) != name) continue;
+    if (symbol.section == 0 || withoutVersion(symbol.name()) != name) continue;
     const Section& section = all.sections[symbol.section];
     const uint64_t start = symbol.value - section.address;
     Body body{section.contents.substr(start, symbol.size), symbol.size};
