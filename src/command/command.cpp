@@ -41,7 +41,7 @@ std::string shellQuote(llvm::StringRef word) {
 }
 
 std::string windowsQuote(llvm::StringRef word) {
-  if (!word.empty() && word.find_first_of(" \t\"&|<>^()") == llvm::StringRef::npos) return word.str();
+  if (!word.empty() && word.find_first_of(" \t\r\n\"&|<>^()") == llvm::StringRef::npos) return word.str();
   std::string quoted = "\"";
   size_t backslashes = 0;
   for (const char c : word) {

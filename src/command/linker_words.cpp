@@ -174,8 +174,7 @@ class WordReader {
   }
 
   void open(const Option& option, bool isGroup) {
-    if (!traits().nestsGroups &&
-        llvm::any_of(open_, [&](const Option& outer) { return isGroup || outer.name == option.name; })) {
+    if (!traits().nestsGroups && !open_.empty()) {
       refuse(option, message("{0} does not allow one group inside another", linkerTitle(linker())));
       ++surplus_;
       return;

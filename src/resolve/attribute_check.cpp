@@ -35,7 +35,8 @@ void checkExports(Model& model, Liveness& liveness) {
   Resolution& result = model.result;
   for (const NameId name : result.referenced) {
     const Binding& binding = result.bindings.at(name);
-    if (!binding.byLibraryStrongly || !binding.isInOutput() || binding.owner == 0 || !model.isLocalized(name))
+    if (!binding.byLibraryStrongly || !binding.isInOutput() || (binding.owner == 0 && !binding.scripted) ||
+        !model.isLocalized(name))
       continue;
     Unresolved symbol{name, Unresolved::Cause::NotExported, {}, binding.owner, !liveness.isLive(name)};
     for (const FileIndex file : result.loadOrder) {

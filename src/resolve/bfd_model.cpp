@@ -31,7 +31,9 @@ class BfdModel final : public ScanningModel {
 
   bool failsInLibrary(const Binding& binding, FileIndex library) const override {
     // An object's reference is reported where a relocation uses it, or not at all.
-    return (!binding.byObject || options.gcSections) && !hasOldVersionFor(binding, library);
+    // A library that is there only as a dependency may use the oldest version of a symbol unasked.
+    return (!binding.byObject || options.gcSections) &&
+           !(result.files[library].indirect && hasOldVersionFor(binding, library));
   }
 
   bool failsIfNotExported(NameId name, FileIndex library, bool isLive) const override {
@@ -121,6 +123,7 @@ class BfdModel final : public ScanningModel {
       if (binding.nonDefault && binding.state == State::Shared) {
         binding.state = State::Unseen;
         binding.inLibrary = false;
+        refer(binding, file, !binding.byObjectStrongly);
       }
       refer(binding, file, symbol.weak);
     }
@@ -262,14 +265,13 @@ class BfdModel final : public ScanningModel {
     bind(binding, State::Shared, file, symbol);
   }
 
-  /// A library that is there only as a dependency may use the oldest version of a symbol unasked.
   bool hasOldVersionFor(const Binding& binding, FileIndex library) const {
-    return result.files[library].indirect && llvm::any_of(libraries_, [&](FileIndex other) {
-             return other != library && llvm::any_of(symbolsOf(other), [&](const Symbol& symbol) {
-                      return symbol.oldestVersion && symbol.isDefinition() &&
-                             &result.bindings.at(symbol.name) == &binding;
-                    });
-           });
+    return llvm::any_of(libraries_, [&](FileIndex other) {
+      return other != library && llvm::any_of(symbolsOf(other), [&](const Symbol& symbol) {
+               return symbol.oldestVersion && symbol.isDefinition() &&
+                      &result.bindings.at(symbol.name) == &binding;
+             });
+    });
   }
 
   /// Under each name that a DT_NEEDED entry may know them by. One that is loaded comes before one that is

@@ -130,11 +130,12 @@ TEST(Package, TheDebAndTheTarballRunOnTheirOwn) {
   sandbox.buildChain();
   sandbox.mustRun("cpack --config " + kBuildFolder + "/CPackConfig.cmake -B \"$PWD/made\"\n" +
                   "dpkg-deb -x made/*.deb deb; mkdir tar; tar -xf made/*.tar.gz -C tar --strip-components=1");
-  EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends"), testing::Not(HasSubstr("llvm")));
-  EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends; ldd deb/usr/bin/linkdoctor"),
+
+  EXPECT_THAT(sandbox.mustRun("dpkg-deb -f made/*.deb Depends; readelf -d deb/usr/bin/linkdoctor"),
               Not(testing::ContainsRegex("llvm|LLVM")));
   for (const std::string prefix : {"deb/usr", "tar"}) {
-    const std::string program = "env -i PATH=/usr/bin:/bin " + prefix + "/bin/linkdoctor";
+    const std::string program =
+        "env -i PATH=/usr/bin:/bin ASAN_OPTIONS=${ASAN_OPTIONS-} " + prefix + "/bin/linkdoctor";
     EXPECT_THAT(sandbox.run(program + " analyze -- cc main.o liblow.a libhigh.a").out,
                 HasSubstr("[archive-order]"));
     sandbox.mustRun(program + " analyze -- cc main.o libhigh.a liblow.a; man -M " + prefix +

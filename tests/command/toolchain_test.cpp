@@ -35,6 +35,16 @@ TEST_F(Toolchains, TheLinkerIsChosenByFlagNameOrOption) {
   EXPECT_EQ(linkOf("--linker bfd -- clang-19 -fuse-ld=lld main.o liblow.a libhigh.a")["verdict"], "fails");
 }
 
+TEST_F(Toolchains, GoldAndLldRefuseStartLibInsideAGroup) {
+  for (const std::string linker : {"gold", "lld"}) {
+    const std::string command =
+        "cc -fuse-ld=" + linker +
+        " -Wl,--start-group,--start-lib main.o -Wl,--end-lib libhigh.a liblow.a -Wl,--end-group";
+    EXPECT_THAT(sandbox_.run(command).errors, testing::HasSubstr("may not nest"));
+    EXPECT_THAT(rulesOf(sandbox_.analyze("-- " + command)), testing::Contains("invalid-flag"));
+  }
+}
+
 TEST_F(Toolchains, Mold1GetsANote) {
   EXPECT_THAT(linkOf("-- /usr/bin/mold -r main.o")["notes"].dump(),
               HasSubstr("mold 1 is judged by the rules of mold 2"));

@@ -101,5 +101,7 @@ TEST_F(Commands, AnInputThatIsAbsentOrOlderThanItsSourceIsDue) {
   EXPECT_THAT(due, ElementsAre("old.o", "none.o", "app"));
 }
 
+TEST(WindowsWords, OneWithALineBreakIsQuoted) { EXPECT_EQ(windowsQuote("a\nb"), "\"a\nb\""); }
+
 }  // namespace
 }  // namespace linkdoctor

@@ -9,7 +9,7 @@ namespace linkdoctor {
 /// Where the linkers differ, outside the way that each selects files.
 struct Traits {
   // Options
-  bool nestsGroups;
+  bool nestsGroups;         ///< `--start-lib` counts as one.
   bool closesOpenGroup;     ///< The end of the line ends a group.
   bool ignoresStrayEnd;     ///< `--end-group` needs no start.
   bool onlyWarnsOfKeyword;  ///< An unknown keyword of `-z` is no error.
