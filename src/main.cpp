@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -11,6 +12,8 @@ namespace {
 
 /// For the failures that cannot travel as values.
 [[noreturn]] void giveUp(const char* what, const char* detail) {
+  if (llvm::CrashRecoveryContext* optionalWork = llvm::CrashRecoveryContext::GetCurrent())
+    optionalWork->HandleExit(2);
   llvm::errs() << "linkdoctor: error: " << what << detail << '\n';
   std::_Exit(2);
 }

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "binary/elf_file.h"
 #include "binary/readers.h"
 
@@ -5,6 +7,25 @@ namespace linkdoctor {
 namespace {
 
 namespace elf = llvm::ELF;
+
+template <typename Record>
+std::optional<Record> recordAt(llvm::ArrayRef<uint8_t> bytes, size_t offset) {
+  if (offset + sizeof(Record) > bytes.size()) return std::nullopt;
+  Record record;
+  std::memcpy(static_cast<void*>(&record), &bytes[offset], sizeof(Record));
+  return record;
+}
+
+/// Visits records that each hold the distance to the next. False if one lies outside, or `visit` says so.
+template <typename Record, typename Word, typename Visit>
+bool followChain(llvm::ArrayRef<uint8_t> bytes, size_t offset, Word Record::* next, Visit visit) {
+  while (const std::optional<Record> record = recordAt<Record>(bytes, offset)) {
+    if (!visit(*record, offset)) return false;
+    if ((*record).*next == 0) return true;
+    offset += (*record).*next;
+  }
+  return false;
+}
 
 template <typename Elf>
 class LibraryReader {
@@ -66,31 +87,47 @@ class LibraryReader {
     return llvm::Error::success();
   }
 
-  /// LLVM's version names run on to the end of the string table.
-  llvm::StringRef keep(llvm::StringRef name) { return name.split('\0').first.copy(reading_.strings); }
-
-  llvm::StringRef nameVersion(size_t number, llvm::StringRef name) {
+  llvm::StringRef nameVersion(size_t number, size_t name) {
     number &= elf::VERSYM_VERSION;
     if (number >= versions_.size()) versions_.resize(number + 1);
-    return versions_[number] = keep(name);
+    return versions_[number] = table_.stringAt(name);
   }
 
+  /// LLVM's readers of these tables trust their counts, and fill the memory when one is damaged.
   llvm::Error readVersions() {
-    if (const auto* section = view_.find(elf::SHT_GNU_verdef)) {
-      auto definitions = view_.file.getVersionDefinitions(*section);
-      if (!definitions) return definitions.takeError();
-      for (const auto& definition : *definitions)
-        if ((definition.Flags & elf::VER_FLG_BASE) == 0)
-          object_.versions.push_back(nameVersion(definition.Ndx, definition.Name));
-    }
-    if (const auto* section = view_.find(elf::SHT_GNU_verneed)) {
-      auto needs = view_.file.getVersionDependencies(*section);
-      if (!needs) return needs.takeError();
-      for (const auto& need : *needs)
-        for (const auto& version : need.AuxV)
-          object_.requiredVersions.emplace_back(nameVersion(version.Other, version.Name), keep(need.File));
-    }
-    return llvm::Error::success();
+    using Bytes = llvm::ArrayRef<uint8_t>;
+    using Definition = typename Elf::Verdef;
+    using Need = typename Elf::Verneed;
+    using NeededVersion = typename Elf::Vernaux;
+    const auto contentsOf = [&](uint32_t type, Bytes& bytes) {
+      const auto* section = view_.find(type);
+      return section != nullptr ? view_.file.getSectionContents(*section).moveInto(bytes)
+                                : llvm::Error::success();
+    };
+    Bytes definitions;
+    Bytes needs;
+    if (auto error = contentsOf(elf::SHT_GNU_verdef, definitions)) return error;
+    if (auto error = contentsOf(elf::SHT_GNU_verneed, needs)) return error;
+
+    const auto readDefinition = [&](const Definition& definition, size_t at) {
+      const auto name = recordAt<typename Elf::Verdaux>(definitions, at + definition.vd_aux);
+      if (name && (definition.vd_flags & elf::VER_FLG_BASE) == 0)
+        object_.versions.push_back(nameVersion(definition.vd_ndx, name->vda_name));
+      return name.has_value();
+    };
+    const auto readNeed = [&](const Need& need, size_t at) {
+      return need.vn_cnt == 0 || followChain(needs, at + need.vn_aux, &NeededVersion::vna_next,
+                                             [&](const NeededVersion& version, size_t) {
+                                               object_.requiredVersions.emplace_back(
+                                                   nameVersion(version.vna_other, version.vna_name),
+                                                   table_.stringAt(need.vn_file));
+                                               return object_.requiredVersions.size() <= elf::VERSYM_VERSION;
+                                             });
+    };
+    const bool isSound =
+        (definitions.empty() || followChain(definitions, 0, &Definition::vd_next, readDefinition)) &&
+        (needs.empty() || followChain(needs, 0, &Need::vn_next, readNeed));
+    return isSound ? llvm::Error::success() : failure("its symbol versions are damaged");
   }
 
   const ElfView<Elf>& view_;

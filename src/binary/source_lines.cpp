@@ -2,6 +2,7 @@
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
 #include "linkdoctor/host/paths.h"
 
@@ -13,14 +14,16 @@ constexpr auto kFullPath = llvm::DILineInfoSpecifier::FileLineInfoKind::Absolute
 template <typename Look>
 std::optional<SourceLine> inDebugInformation(const Object& object, Look look) {
   if (object.format != Object::Format::Relocatable) return std::nullopt;
-  const auto file =
-      llvm::expectedToOptional(llvm::object::ObjectFile::createELFObjectFile({object.bytes, ""}));
-  if (!file || !(*file)->hasDebugInfo()) return std::nullopt;
-  // Debug information is a bonus, so its faults go unreported.
-  const auto context =
-      llvm::DWARFContext::create(**file, llvm::DWARFContext::ProcessDebugRelocations::Process, nullptr, "",
-                                 llvm::consumeError, llvm::consumeError);
-  const SourceLine found = look(*context);
+  SourceLine found;
+  // Debug information is a bonus, so its faults go unreported. LLVM takes some of them for fatal.
+  llvm::CrashRecoveryContext::Enable();
+  llvm::CrashRecoveryContext().RunSafely([&] {
+    const auto file =
+        llvm::expectedToOptional(llvm::object::ObjectFile::createELFObjectFile({object.bytes, ""}));
+    if (file && (*file)->hasDebugInfo())
+      found = look(*llvm::DWARFContext::create(**file, llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                               nullptr, "", llvm::consumeError, llvm::consumeError));
+  });
   return found.line == 0 ? std::nullopt : std::optional(SourceLine{tidyPath(found.file), found.line});
 }
 

@@ -171,6 +171,11 @@ TEST_F(BadInput, DeepNesting) {
 }
 
 TEST_F(BadInput, ADamagedObject) { damage("main.o", "-- ld.bfd --gc-sections -e main main.o libhigh.a"); }
+TEST_F(BadInput, ADamagedObjectWithDebugInformation) {
+  sandbox_.mustRun("cc -g -c main.c");
+  damage("main.o", "-- ld.bfd -e main main.o");
+}
+
 TEST_F(BadInput, ADamagedArchive) { damage("libhigh.a", "-- ld.bfd main.o liblow.a libhigh.a"); }
 
 TEST_F(BadInput, ADamagedSharedLibrary) {
@@ -178,6 +183,37 @@ TEST_F(BadInput, ADamagedSharedLibrary) {
       "echo 'int puts(); int low(){return puts();}' | cc -w -xc - -shared -fPIC -s -nostartfiles "
       "-Wl,-z,noseparate-code,-z,norelro -o libso.so");
   damage("libso.so", "-- ld.bfd main.o libhigh.a libso.so");
+}
+
+TEST_F(BadInput, ALibraryThatClaimsBillionsOfVersions) {
+  sandbox_.mustRun(R"sh(
+    echo 'int puts(); int low(){return puts();}' | cc -w -xc - -shared -fPIC -Wl,--default-symver -o libso.so
+    python3 - <<'END'
+import struct
+data = bytearray(open("libso.so", "rb").read())
+for header in range(struct.unpack_from("<Q", data, 40)[0], len(data), 64):
+    if struct.unpack_from("<I", data, header + 4)[0] in (0x6FFFFFFD, 0x6FFFFFFE):
+        struct.pack_into("<I", data, header + 44, 0xFFFFFFF0)
+open("libso.so", "wb").write(data)
+END)sh");
+  EXPECT_THAT(survive("-- cc main.o libhigh.a libso.so"), HasSubstr("1 link checked"));
+}
+
+TEST_F(BadInput, DamagedDebugInformationCostsOnlyTheSourceLine) {
+  sandbox_.mustRun(R"sh(
+    cc -g -c main.c
+    python3 - <<'END'
+import struct
+data = bytearray(open("main.o", "rb").read())
+headers = range(struct.unpack_from("<Q", data, 40)[0], len(data), 64)
+for header in headers:
+    kind, link, target = struct.unpack_from("<4xI32xII", data, header)
+    if kind == 4 and struct.unpack_from("<8xQ", data, headers[target])[0] == 0:
+        struct.pack_into("<I", data, header + 40, 9999)
+open("main.o", "wb").write(data)
+END)sh");
+
+  EXPECT_THAT(survive("-- cc main.o"), HasSubstr("main.o uses high"));
 }
 
 TEST_F(BadInput, ADamagedLtoObject) {
