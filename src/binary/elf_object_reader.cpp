@@ -147,11 +147,11 @@ class RelocatableReader {
   void readSymbols() {
     for (size_t global = 0; global < object_.symbols.size(); ++global) {
       const size_t index = table_.firstGlobal + global;
-      Symbol read = symbolAt(view_, table_, index);
+      // In place: copying bit-fields that were just written stalls the processor.
+      Symbol& symbol = *new (&object_.symbols[global]) Symbol(symbolAt(view_, table_, index));
       if (const uint32_t section = table_.sectionOf(index); section < groupOf_.size())
-        read.group = groupOf_[section];
-      read.surelyUsed = (uses_[index] & kSurelyUsed) != 0;
-      Symbol& symbol = object_.symbols[global] = read;
+        symbol.group = groupOf_[section];
+      symbol.surelyUsed = (uses_[index] & kSurelyUsed) != 0;
       if ((uses_[index] & kUsedDirectly) != 0) object_.directUses.push_back(global);
       const size_t madeUp = reading_.strings.getBytesAllocated();
       reading_.name(symbol, table_.nameOf(index));

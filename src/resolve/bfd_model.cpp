@@ -106,27 +106,58 @@ class BfdModel final : public ScanningModel {
   }
 
   void addObject(FileIndex file) override {
-    for (const Symbol& symbol : symbolsOf(file)) {
-      const bool isDiscarded = hasJustLost(symbol);
-      if (symbol.isDefinition() && !isDiscarded) {
-        if (symbol.versioned != 0) define(symbol.versioned, file, symbol);
-        if (symbol.versioned == 0 || takesPlainName(symbol)) define(symbol.name, file, symbol);
-        continue;
-      }
-      const NameId name = result.targetOf(symbol);
-      Binding& binding = mention(name);
-      noteAttributes(binding, name, symbol);
-      binding.byObject = true;
-      binding.byObjectStrongly |= !symbol.weak;
-      binding.discarded |= isDiscarded;
-      // A hidden reference cannot be met from outside.
-      if (binding.nonDefault && binding.state == State::Shared) {
-        binding.state = State::Unseen;
-        binding.inLibrary = false;
-        refer(binding, file, !binding.byObjectStrongly);
-      }
-      refer(binding, file, symbol.weak);
+    const llvm::ArrayRef<Symbol> symbols = symbolsOf(file);
+    // Under a version, LTO or --wrap, two symbols of one object can meet in one name, and their order counts.
+    if (objectOf(file).hasVersions || objectOf(file).isIr() || !result.redirected.empty()) {
+      for (const Symbol& symbol : symbols)
+        symbol.isDefinition() && !hasJustLost(symbol) ? addDefinition(file, symbol)
+                                                      : addReference(file, symbol);
+      return;
     }
+
+    // Most symbols only repeat a reference. They are sorted out without a branch, which would be a guess.
+    definitions_.resize(std::max(definitions_.size(), symbols.size()));
+    references_.resize(definitions_.size());
+    const Symbol** definition = definitions_.data();
+    const Symbol** reference = references_.data();
+    const auto all = [](auto... conditions) { return (static_cast<size_t>(conditions) & ...); };
+    for (const Symbol& symbol : symbols) {
+      const Binding& binding = result.bindings.at(symbol.name);
+      const size_t defines = all(symbol.isDefinition(), !hasJustLost(symbol));
+      const size_t isRepeat =
+          all(binding.listed, binding.byObject, !all(!symbol.weak, !binding.byObjectStrongly),
+              !binding.threadLocal, symbol.type != Symbol::Type::ThreadLocal,
+              !all(symbol.visibility != Symbol::Visibility::Default, !binding.hidden),
+              !all(hasJustLost(symbol), !binding.discarded));
+      *definition = *reference = &symbol;
+      definition += defines;
+      reference += all(!defines, !isRepeat);
+    }
+    for (const Symbol* symbol : llvm::make_range(definitions_.data(), definition))
+      define(symbol->name, file, *symbol);
+    for (const Symbol* symbol : llvm::make_range(references_.data(), reference)) addReference(file, *symbol);
+  }
+
+  void addDefinition(FileIndex file, const Symbol& symbol) {
+    if (symbol.versioned != 0) define(symbol.versioned, file, symbol);
+    if (symbol.versioned == 0 || takesPlainName(symbol)) define(symbol.name, file, symbol);
+  }
+
+  /// A definition in a discarded COMDAT copy is one too.
+  void addReference(FileIndex file, const Symbol& symbol) {
+    const NameId name = result.targetOf(symbol);
+    Binding& binding = mention(name);
+    noteAttributes(binding, name, symbol);
+    binding.byObject = true;
+    binding.byObjectStrongly |= !symbol.weak;
+    binding.discarded |= hasJustLost(symbol);
+    // A hidden reference cannot be met from outside.
+    if (binding.nonDefault && binding.state == State::Shared) {
+      binding.state = State::Unseen;
+      binding.inLibrary = false;
+      refer(binding, file, !binding.byObjectStrongly);
+    }
+    refer(binding, file, symbol.weak);
   }
 
   /// `f@@V` is also `f`, unless an `f` is there that the version script sends elsewhere.
@@ -314,6 +345,8 @@ class BfdModel final : public ScanningModel {
     }
   }
 
+  std::vector<const Symbol*> definitions_;  ///< Room for those of one object.
+  std::vector<const Symbol*> references_;
   std::vector<FileIndex> libraries_;
   llvm::StringSet<> loadedNames_;
   std::vector<Dependency> dependencies_;
