@@ -61,7 +61,7 @@ def main() -> None:
     for name, case in CASES.items():
         times = [median_of([tool, *command_of(case, job, workloads / job)], workloads / job, case.status)[0] for job in JOBS]
         print(f"| {name} | {' | '.join(f'{time * 1000:.0f} ms' for time in times)} |", flush=True)
-    alone, launched = (median_of([*prefix, "/bin/true"], workloads, 0)[0] for prefix in ([], [tool, "run", "--"]))
+    alone, launched = (median_of(command, workloads, 0)[0] for command in (["/bin/true"], [tool, "run", "--", "/bin/true"]))
     print(f"\n`run` adds {(launched - alone) * 1000:.1f} ms to a command that succeeds.")
 
 

@@ -15,6 +15,8 @@ class Loader {
   Loader(const Inquiry& inquiry, const Attempt& attempt)
       : inquiry_(inquiry), attempt_(attempt), systemFolders_(configuredLibraryFolders("", inquiry.store())) {
     systemFolders_.insert(systemFolders_.end(), {"/lib64", "/usr/lib64", "/lib", "/usr/lib"});
+    for (const Participant& file : attempt.resolution.files)
+      if (file.isShared()) linked_.try_emplace(file.input->neededName(), file.input);
   }
 
   Process run() {
@@ -66,9 +68,7 @@ class Loader {
   void load(const Request& request) {
     std::optional<std::string> path = search(request);
     if (!path) {
-      for (const Participant& file : attempt_.resolution.files)
-        if (!path && file.isShared() && file.input->neededName() == request.name)
-          path = inquiry_.absolute(file.input->path);
+      if (const Input* linked = linked_.lookup(request.name)) path = inquiry_.absolute(linked->path);
       process_.missing.push_back({request.name, request.neededBy, path.value_or("")});
     }
     const File* file = path ? inquiry_.store().open(*path) : nullptr;
@@ -90,6 +90,7 @@ class Loader {
   const Inquiry& inquiry_;
   const Attempt& attempt_;
   std::vector<std::string> systemFolders_;
+  llvm::StringMap<const Input*> linked_;
   std::deque<Request> queue_;
   std::set<std::string> seen_;
   Process process_;
