@@ -14,7 +14,8 @@ llvm::Error Inclusions::within(llvm::StringRef name, size_t size, llvm::function
   if (llvm::is_contained(open_, identity)) return failure("{0} includes itself", name);
   if (open_.size() == kDeepestNesting)
     return failure("{0} is included more than {1} levels deep", name, kDeepestNesting);
-  if (!seen_.insert(identity).second && (repeated_ += size + kCostOfOpening) > mostRepeated_)
+  if (!seen_.insert(identity).second) repeated_ += size + kCostOfOpening;
+  if (repeated_ > mostRepeated_)
     return failure("{0} is included too often: the repeats exceed {1} MiB", name, mostRepeated_ >> 20);
   open_.push_back(std::move(identity));
   llvm::Error error = read();

@@ -93,7 +93,8 @@ class FileParser {
       lexer_.fail("a value grows beyond 64 MiB");
       break;
     }
-    if ((reading_.bytesExpanded += result.size()) <= reading_.bytesAllowed) return result;
+    reading_.bytesExpanded += result.size();
+    if (reading_.bytesExpanded <= reading_.bytesAllowed) return result;
     lexer_.fail("the values grow far beyond the size of the files");
     return "";
   }

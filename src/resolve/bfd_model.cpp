@@ -117,9 +117,9 @@ class BfdModel final : public ScanningModel {
 
     // Most symbols only repeat a reference. They are sorted out without a branch, which would be a guess.
     definitions_.resize(std::max(definitions_.size(), symbols.size()));
-    references_.resize(definitions_.size());
+    uses_.resize(definitions_.size());
     const Symbol** definition = definitions_.data();
-    const Symbol** reference = references_.data();
+    const Symbol** reference = uses_.data();
     const auto all = [](auto... conditions) { return (static_cast<size_t>(conditions) & ...); };
     for (const Symbol& symbol : symbols) {
       const Binding& binding = result.bindings.at(symbol.name);
@@ -135,7 +135,7 @@ class BfdModel final : public ScanningModel {
     }
     for (const Symbol* symbol : llvm::make_range(definitions_.data(), definition))
       define(symbol->name, file, *symbol);
-    for (const Symbol* symbol : llvm::make_range(references_.data(), reference)) addReference(file, *symbol);
+    for (const Symbol* symbol : llvm::make_range(uses_.data(), reference)) addReference(file, *symbol);
   }
 
   void addDefinition(FileIndex file, const Symbol& symbol) {
@@ -346,7 +346,7 @@ class BfdModel final : public ScanningModel {
   }
 
   std::vector<const Symbol*> definitions_;  ///< Room for those of one object.
-  std::vector<const Symbol*> references_;
+  std::vector<const Symbol*> uses_;
   std::vector<FileIndex> libraries_;
   llvm::StringSet<> loadedNames_;
   std::vector<Dependency> dependencies_;

@@ -97,12 +97,7 @@ class GoldModel final : public ScanningModel {
   }
 
   void addLibrary(FileIndex file, bool again) override {
-    const Input& input = *result.files[file].input;
-    if (again) return;
-    const auto [first, isNew] = sonames_.try_emplace(input.neededName(), file);
-    result.files[first->second].kept |= !input.state.asNeeded;
-    if (!isNew) return;
-    admit(file);
+    if (again || !admitLibraryOnce(file)) return;
     for (const Symbol& symbol : symbolsOf(file)) {
       if (symbol.isDefinition()) {
         forEachName(symbol, [&](NameId name) { defineShared(name, file, symbol); });
@@ -126,7 +121,6 @@ class GoldModel final : public ScanningModel {
     keepIfUsed(binding);
   }
 
-  llvm::StringMap<FileIndex> sonames_;
   llvm::DenseSet<NameId> assigned_;
 };
 

@@ -206,11 +206,7 @@ class LldModel final : public Model {
   }
 
   void addLibrary(FileIndex file) {
-    const Input& input = *result.files[file].input;
-    const auto [first, isNew] = sonames_.try_emplace(input.neededName(), file);
-    result.files[first->second].kept |= !input.state.asNeeded;
-    if (!isNew) return;
-    admit(file);
+    if (!admitLibraryOnce(file)) return;
     for (const Symbol& symbol : symbolsOf(file)) {
       if (symbol.isDefinition()) {
         forEachName(symbol, [&](NameId name) { defineShared(name, file, symbol); });
@@ -311,7 +307,6 @@ class LldModel final : public Model {
           lendVersion(symbol);
   }
 
-  llvm::StringMap<FileIndex> sonames_;
   std::vector<NameId> unsettled_;
   std::vector<FileIndex> versioned_;
 };

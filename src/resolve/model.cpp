@@ -107,6 +107,14 @@ void Model::admit(FileIndex file, NameId wanted) {
   result.loadOrder.push_back(file);
 }
 
+bool Model::admitLibraryOnce(FileIndex file) {
+  const Input& input = *result.files[file].input;
+  const auto [first, isNew] = sonames_.try_emplace(input.neededName(), file);
+  result.files[first->second].kept |= !input.state.asNeeded;
+  if (isNew) admit(file);
+  return isNew;
+}
+
 void Model::claimGroups(FileIndex file) {
   const std::vector<NameId>& groups = objectOf(file).groups;
   lostGroups_.resize(groups.size() + 1);

@@ -74,6 +74,9 @@ class Model {
   bool canRead(const Object& object) const;
 
   void admit(FileIndex file, NameId wanted = 0);
+  /// Admits a shared library unless one of its soname is there, which then stays needed if this one would.
+  bool admitLibraryOnce(FileIndex file);
+
   void claimGroups(FileIndex file);
 
   /// `Resolution::isDiscarded`, but quick, for a symbol of the file that claimed its groups last.
@@ -133,6 +136,7 @@ class Model {
   /// At least the names that would extract a member. It fits the cache, as the bindings do not.
   llvm::BitVector wanted_;
   std::vector<NameId> newlyWanted_;
+  llvm::StringMap<FileIndex> sonames_;
 
  private:
   std::vector<FileIndex> firstFile_;

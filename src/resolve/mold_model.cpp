@@ -1,4 +1,3 @@
-#include <set>
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -17,7 +16,8 @@ class MoldModel final : public Model {
   void select() override {
     for (FileIndex file = 1; file < result.files.size(); ++file) {
       const Input& input = *result.files[file].input;
-      if (!objectOf(file).isShared() || (!input.isArchive() && sonames_.insert(input.neededName()).second))
+      if (!objectOf(file).isShared() ||
+          (!input.isArchive() && sonames_.try_emplace(input.neededName(), file).second))
         files_.push_back(file);
     }
     do {
@@ -197,7 +197,6 @@ class MoldModel final : public Model {
   }
 
   std::vector<FileIndex> files_;
-  std::set<std::string> sonames_;
   llvm::DenseSet<NameId> withheld_;
 };
 

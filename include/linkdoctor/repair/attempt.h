@@ -40,10 +40,7 @@ class Replayer {
 
   Replayer(const Toolchain& toolchain, const FileStore& store, PlanSettings settings,
            LocateSettings surroundings = {})
-      : toolchain_(&toolchain),
-        store_(&store),
-        settings_(std::move(settings)),
-        surroundings_(std::move(surroundings)) {}
+      : toolchain_(&toolchain), store_(&store), settings_(settings), surroundings_(std::move(surroundings)) {}
 
   Replayer viewed(View view) const;
   AttemptPtr replay(Command command) const;
