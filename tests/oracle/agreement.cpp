@@ -100,7 +100,12 @@ class Referee {
  private:
   Invocation invocation(std::vector<std::string> words, const std::string& folder) const {
     words.front() = toolchain_.locate({}, words.front()).value_or(Toolchain::Program()).path;
-    return {std::move(words), folder, {{"PATH", valueOf(toolchain_.environment(), "PATH")}, {"LC_ALL", "C"}}};
+    // Now and then GNU ld itself loops without end, which counts as a crash.
+    constexpr unsigned kSecondsAllowed = 60;
+    return {std::move(words),
+            folder,
+            {{"PATH", valueOf(toolchain_.environment(), "PATH")}, {"LC_ALL", "C"}},
+            kSecondsAllowed};
   }
 
   Completion run(std::vector<std::string> words, const std::string& folder) const {

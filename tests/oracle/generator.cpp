@@ -40,6 +40,12 @@ class Generator {
   std::string anyName() { return anyOf(names_); }
   std::string oneOf(std::vector<std::string> list) { return anyOf(list); }
 
+  /// Draws stand in statements of their own, since compilers evaluate arguments in different orders.
+  std::string anyAssignment(const char* sign, const char* number) {
+    const char* value = chance(50) ? number : "_start";
+    return anyName() + sign + value;
+  }
+
   Module newModule() {
     return {
         .name = message("m{0}.o", count_++), .hasInitializer = chance(25), .hasTable = tables_ && chance(40)};
@@ -193,7 +199,7 @@ class Generator {
 
   void addLayoutScript() {
     std::string text = chance(50) ? message("ENTRY({0})\n", anyName()) : "ENTRY(_start)\n";
-    if (chance(60)) text += message("PROVIDE({0} = {1});\n", anyName(), chance(50) ? "0x1000" : "_start");
+    if (chance(60)) text += message("PROVIDE({0});\n", anyAssignment(" = ", "0x1000"));
     if (chance(25)) text += message("EXTERN({0})\n", anyName());
     if (chance(25)) text += "INCLUDE part.ld\n";
     scenario_.textFiles.emplace_back("part.ld", message("PROVIDE({0} = 0x2000);\n", anyName()));
@@ -229,13 +235,15 @@ class Generator {
     addOption(4, {"--exclude-libs", "ALL"});
     addOption(output_ == "-shared" && rigid_ ? 20 : 0, {"-Bsymbolic"});
     if (chance(versions_ ? 25 : 5)) {
+      const std::string local = oneOf({"*", "*", "nothing*"});
+      const std::string wildcard = oneOf({"", "*"});
       scenario_.textFiles.emplace_back(
-          "exports.map", message("V1 {{ global: {0}; _start; local: {1}; };\n", anyName() + oneOf({"", "*"}),
-                                 oneOf({"*", "*", "nothing*"})));
+          "exports.map",
+          message("V1 {{ global: {0}{1}; _start; local: {2}; };\n", anyName(), wildcard, local));
       scenario_.options.push_back({"--version-script=exports.map"});
     }
     if (chance(6))
-      addPlaced({message("--defsym={0}={1}", anyName(), chance(50) ? "0x1234" : "_start")});
+      addPlaced({"--defsym=" + anyAssignment("=", "0x1234")});
     else if (chance(3))
       addPlaced({"--defsym=alias=" + anyName()});
     // mold reads no SECTIONS.
