@@ -137,6 +137,9 @@ class WordReader {
     if (effect == "format" && !traits().knowsEveryFormat &&
         !llvm::is_contained({"binary", "elf", "default"}, option.value))
       refuse(option, message("{0} knows only the formats binary, elf and default", linkerTitle(linker())));
+    if (effect == "unresolved-symbols" && option.value == "ignore-in-shared-libs" &&
+        !traits().ignoringImpliesReporting)
+      return;
     if (effect == "library")
       add(Kind::Library, option.value, option.arguments);
     else if (effect == "script")

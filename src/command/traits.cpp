@@ -51,6 +51,7 @@ constexpr Traits make(Linker linker) {
 
       .methodCoversLibraries    = row(yes, no,  yes, no),
       .warningCoversLibraries   = row(yes, yes, yes, no),
+      .ignoringImpliesReporting = row(yes, no,  yes, yes),
       .warningCoversHidden      = row(no,  yes, no,  no),
       .hiddenMustBeDefined      = row(yes, yes, yes, no),
       .undefinedVersioned       = row(FailsInLibrary, FailsInLibrary, Fails, MayStay),
@@ -61,6 +62,7 @@ constexpr Traits make(Linker linker) {
       .checksDiscardedLocals    = row(yes, yes, yes, no),
       .wrapsDefinitions         = row(no,  no,  yes, no),
       .wrapsLateUses            = row(yes, no,  no,  no),
+      .wrapsCommons             = row(no,  yes, no,  no),
       .equalAbsolutesClash      = row(no,  no,  no,  yes),
       .keepsLayoutSymbols       = row(no,  yes, no,  yes),
 

@@ -143,7 +143,8 @@ class Examination {
 
 Diagnosis diagnose(const AttemptPtr& attempt, const Surroundings& surroundings) {
   Examination examination(attempt, surroundings);
-  return attempt->links() ? examination.run(kWarningPasses) : examination.run(kErrorPasses);
+  return attempt->isWhole() && !attempt->fails() ? examination.run(kWarningPasses)
+                                                 : examination.run(kErrorPasses);
 }
 
 }  // namespace linkdoctor

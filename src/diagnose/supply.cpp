@@ -20,7 +20,8 @@ size_t placeFor(const Attempt& attempt, llvm::ArrayRef<NameId> names, bool isObj
   for (const Input& input : attempt.line.inputs) {
     if (input.kind == Input::Kind::Statement) continue;
     lastInput = std::max(lastInput, input.arguments.end());
-    if (input.file != nullptr && !input.isArchive() && !input.isShared())
+    if (input.kind == Input::Kind::LibEnd ||
+        (input.file != nullptr && !input.isArchive() && !input.isShared()))
       place = std::max(place, input.arguments.end());
   }
   for (const Unresolved& symbol : resolution.unresolved) {

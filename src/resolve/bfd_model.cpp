@@ -155,7 +155,7 @@ class BfdModel final : public ScanningModel {
     if (binding.nonDefault && binding.state == State::Shared) {
       binding.state = State::Unseen;
       binding.inLibrary = false;
-      refer(binding, file, !binding.byObjectStrongly);
+      refer(binding, file, !binding.byObjectStrongly && !binding.byLibraryStrongly && !binding.demanded);
     }
     refer(binding, file, symbol.weak);
   }
@@ -163,8 +163,11 @@ class BfdModel final : public ScanningModel {
   /// `f@@V` is also `f`, unless an `f` is there that the version script sends elsewhere.
   bool takesPlainName(const Symbol& symbol) const {
     if (!symbol.defaultVersion || options.kind == OutputKind::Relocatable) return false;
-    const SymbolPattern* pattern =
-        result.bindings.at(symbol.name).isInOutput() ? line.versions.match(text(symbol.name)) : nullptr;
+    const bool hasRival = result.bindings.at(symbol.name).isInOutput();
+    if (const Symbol* rival = result.definitionOf(symbol.name);
+        hasRival && rival != nullptr && rival->versioned == symbol.versioned)
+      return true;
+    const SymbolPattern* pattern = hasRival ? line.versions.match(text(symbol.name)) : nullptr;
     return pattern == nullptr ||
            (!pattern->isLocal && pattern->version == text(symbol.versioned).split('@').second);
   }
@@ -288,9 +291,12 @@ class BfdModel final : public ScanningModel {
     if (!accepts(binding, symbol)) return;
     Participant& library = result.files[file];
     if (library.indirect && binding.byObjectStrongly) {
+      // It complains only if it can name the file that asked. After -u, only a plug-in makes it note one.
+      const bool isNameless = binding.state == State::Undefined && binding.referrer == 0 &&
+                              !options.gccPlugin && !options.llvmPlugin;
       if (library.input->state.copyNeeded)
         library.kept = true;
-      else
+      else if (!isNameless)
         result.unresolved.push_back({name, Unresolved::Cause::Indirect, {}, file});
     }
     bind(binding, State::Shared, file, symbol);

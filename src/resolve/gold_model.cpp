@@ -1,6 +1,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "linkdoctor/host/message.h"
 #include "linkdoctor/host/paths.h"
 #include "resolve/scanning_model.h"
 
@@ -18,7 +19,9 @@ class GoldModel final : public ScanningModel {
     // It knows the scripts of -T and --defsym before it reads any input.
     for (const Input& input : line.inputs)
       if (input.statement != nullptr && !input.fromScript) addStatement(*input.statement);
+    wrapVersions();
     scanLine();
+    checkLibs();
   }
 
   bool failsInObject(const Binding& binding, const Symbol& /*symbol*/) const override {
@@ -36,6 +39,26 @@ class GoldModel final : public ScanningModel {
  private:
   bool rescansAfterAnyMember() const override { return true; }
 
+  /// `--wrap=f` takes a reference to `f@V` as well.
+  void wrapVersions() {
+    if (result.redirected.empty()) return;
+    for (const Participant& file : result.files)
+      for (const Symbol& symbol : file.object->symbols)
+        if (const NameId target = symbol.versioned != 0 ? result.redirected.lookup(symbol.name) : 0)
+          result.redirected[symbol.versioned] = target;
+  }
+
+  void checkLibs() {
+    bool inLib = false;
+    for (const Input& input : line.inputs) {
+      if (input.kind == Input::Kind::LibStart || input.kind == Input::Kind::LibEnd)
+        inLib = input.kind == Input::Kind::LibStart;
+      if (inLib && input.isLibrary())
+        result.unmodelled.push_back(
+            message("{0} stands inside --start-lib, where gold expects objects", input.path));
+    }
+  }
+
   bool wants(const Binding& binding, NameId name, FileIndex /*member*/) const override {
     if (binding.isDefined()) return false;
     if (binding.state == State::Undefined && !binding.weak) return !assigned_.contains(name);
@@ -52,7 +75,9 @@ class GoldModel final : public ScanningModel {
 
   void addObject(FileIndex file) override {
     for (const Symbol& symbol : symbolsOf(file)) {
-      if (symbol.isDefinition() && !hasJustLost(symbol))
+      if (symbol.kind == Symbol::Kind::Common)
+        define(result.targetOf(symbol), file, symbol);
+      else if (symbol.isDefinition() && !hasJustLost(symbol))
         forEachName(symbol, [&](NameId name) { define(name, file, symbol); });
       else
         referFromObject(symbol.isDefinition() ? symbol.key() : result.targetOf(symbol), file, symbol);
@@ -66,9 +91,9 @@ class GoldModel final : public ScanningModel {
     if (!binding.byObject && !binding.isDefined()) noteNewReference();
     binding.byObject = true;
     binding.byObjectStrongly |= !symbol.weak;
-    const bool isLibrarys = binding.state == State::Undefined && objectOf(binding.referrer).isShared();
-    if (binding.state == State::Unseen ||
-        (binding.state == State::Undefined && (isLibrarys || (binding.weak && !symbol.weak))))
+    // It takes the place of a weaker reference, or of a library's that is as strong.
+    const bool replaces = binding.weak == symbol.weak ? objectOf(binding.referrer).isShared() : binding.weak;
+    if (binding.state == State::Unseen || (binding.state == State::Undefined && replaces))
       refer(binding, file, symbol.weak);
     keepIfUsed(binding);
   }

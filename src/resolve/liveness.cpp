@@ -68,6 +68,7 @@ bool Liveness::isLive(NameId name) {
 
 NameId Liveness::targetOf(FileIndex file, const Symbol& symbol) const {
   const bool isWrapped = !symbol.isDefinition() || model_.traits.wrapsDefinitions ||
+                         (model_.traits.wrapsCommons && symbol.kind == Symbol::Kind::Common) ||
                          (model_.traits.wrapsLateUses && model_.result.isDiscarded(file, symbol));
   return isWrapped ? model_.result.targetOf(symbol) : symbol.key();
 }

@@ -270,6 +270,9 @@ class LldModel final : public Model {
       if (real.state == State::Unseen) continue;
       refer(id(name), mention(id(name)), 0, original.weak);
       if (!original.isInOutput()) original.weak = real.weak;
+      // A definition turns weak too, before duplicates are looked for.
+      if (real.weak)
+        std::erase_if(result.conflicts, [&](const Conflict& other) { return other.name == id(name); });
     }
   }
 
@@ -279,8 +282,9 @@ class LldModel final : public Model {
     if (binding.state == State::Lazy && binding.listed) {
       binding.weak = false;
       binding.nonDefault = true;
-    } else if (binding.isInOutput() && options.kind == OutputKind::Shared &&
+    } else if (binding.state == State::Defined && options.kind == OutputKind::Shared &&
                definition(binding).versioned == 0 && !isLocalizedByScript(symbol.name) &&
+               !isExcluded(binding.owner) &&
                !llvm::is_contained(line.versions.versions, text(symbol.versioned).split('@').second)) {
       result.conflicts.push_back({Conflict::Kind::UnknownVersion, symbol.versioned, binding.owner});
     }

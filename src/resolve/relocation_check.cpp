@@ -102,6 +102,8 @@ class RelocationCheck {
     const bool isFunction = definition != nullptr && definition->type == Symbol::Type::Function;
     if (options_.kind == OutputKind::Shared) {
       if (!binding.isDefined() && isReportedUndefined(name)) return false;
+      // A hidden name that may stay undefined is left to the loader like any other.
+      if (!binding.isDefined() && !binding.weak && !model_.traits.hiddenMustBeDefined) return true;
       return isPreemptible(name) && !(isFunction && model_.traits.callsThroughPlt);
     }
     if (binding.state == State::Shared && !isFunction) return !options_.copyRelocations;

@@ -21,7 +21,9 @@ class UndefinedCheck {
     for (const auto& [index, symbol] : llvm::enumerate(result_.unresolved)) entries_[symbol.name] = index;
     const bool isOpen = !entries_.empty() || llvm::any_of(result_.referenced, [&](NameId name) {
       const Binding& binding = result_.bindings.at(name);
-      return !isMet(binding) && (binding.byObjectStrongly || binding.byLibraryStrongly || !binding.weak) &&
+      return !isMet(binding) &&
+             (binding.byObjectStrongly || binding.byLibraryStrongly || !binding.weak ||
+              binding.isDefined()) &&
              mayFail(binding, name);
     });
     if (isOpen) checkFiles();
@@ -62,7 +64,7 @@ class UndefinedCheck {
   /// Whether an object may not leave this name undefined.
   bool objectsMustResolve(const Binding& binding, NameId name) const {
     if (binding.nonDefault && model_.traits.hiddenMustBeDefined)
-      return !onlyWarns() || !model_.traits.warningCoversHidden;
+      return !onlyWarns() || !model_.traits.warningCoversHidden || binding.isDefined();
     if (model_.reportsObjects() && !onlyWarns()) return !isTolerated(name);
     return failsForItsVersion(name);
   }

@@ -18,6 +18,37 @@ void expectAgreement(Linker linker, const std::string& program, size_t count, si
   EXPECT_GT(tally.fixes, count / (linker > Linker::Mold ? 100 : 10));
 }
 
+/// Each seed gives a link that is too rare for the short campaigns to meet.
+void expectAgreementOn(Linker linker, const std::string& program, const std::vector<uint64_t>& seeds) {
+  if (!llvm::sys::fs::can_execute(program)) GTEST_SKIP() << program << " is not installed";
+  for (const uint64_t seed : seeds) {
+    const Tally tally = measureAgreement({linker, program, seed, 1});
+    EXPECT_EQ(tally.disagreements, 0) << llvm::join(tally.explanations, "");
+  }
+}
+
+TEST(RareLinks, GnuLdKeepsALibrarysReferenceStrong) {
+  expectAgreementOn(Linker::Bfd, "/usr/bin/ld.bfd", {206211});
+}
+TEST(RareLinks, GoldRefusesAHiddenImportThatOnlyWarns) {
+  expectAgreementOn(Linker::Gold, "/usr/bin/ld.gold", {202270, 204746});
+}
+TEST(RareLinks, GoldWrapsACommonSymbol) {
+  expectAgreementOn(Linker::Gold, "/usr/bin/ld.gold", {303305, 303827});
+}
+TEST(RareLinks, NoFixPutsALibraryInsideStartLib) {
+  expectAgreementOn(Linker::Gold, "/usr/bin/ld.gold", {201541});
+}
+TEST(RareLinks, LldSeesNoDuplicateBehindAWeakReal) {
+  expectAgreementOn(Linker::Lld, "/usr/lib/llvm-22/bin/ld.lld", {200565, 201129});
+}
+TEST(RareLinks, LldLendsNoVersionToACommonOrExcludedSymbol) {
+  expectAgreementOn(Linker::Lld, "/usr/lib/llvm-22/bin/ld.lld", {202285, 207767});
+}
+TEST(RareLinks, MoldImportsAnUndefinedHiddenSymbol) {
+  expectAgreementOn(Linker::Mold, LINKDOCTOR_SOURCE "/.tools/mold/bin/ld.mold", {206987});
+}
+
 TEST(RandomLinks, AgreeWithGnuLd) { expectAgreement(Linker::Bfd, "/usr/bin/ld.bfd", 2000); }
 TEST(RandomLinks, NearlyAllAgreeWithGold) { expectAgreement(Linker::Gold, "/usr/bin/ld.gold", 1000, 9); }
 TEST(RandomLinks, AgreeWithLld19) { expectAgreement(Linker::Lld, "/usr/lib/llvm-19/bin/ld.lld", 300); }

@@ -37,8 +37,9 @@ struct Traits {
   bool orderMatters;  ///< A library serves only what stands before it.
 
   // Undefined symbols
-  bool methodCoversLibraries;   ///< `--unresolved-symbols` also rules over libraries' references.
-  bool warningCoversLibraries;  ///< So does `--warn-unresolved-symbols`.
+  bool methodCoversLibraries;     ///< `--unresolved-symbols` also rules over libraries' references.
+  bool warningCoversLibraries;    ///< So does `--warn-unresolved-symbols`.
+  bool ignoringImpliesReporting;  ///< `ignore-in-shared-libs` acts as `-z defs` does.
   bool warningCoversHidden;
   bool hiddenMustBeDefined;  ///< Even where other symbols may stay undefined.
   /// The same for a reference to `f@VERSION`.
@@ -50,6 +51,7 @@ struct Traits {
   bool checksDiscardedLocals;
   bool wrapsDefinitions;  ///< `--wrap` also redirects a call within the defining object.
   bool wrapsLateUses;     ///< And the uses in a script, or beside a discarded COMDAT copy.
+  bool wrapsCommons;      ///< It renames a common symbol as it does a reference.
   bool equalAbsolutesClash;
   bool keepsLayoutSymbols;  ///< `_end` and its kin are there under a script with SECTIONS too.
 

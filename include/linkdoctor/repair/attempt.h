@@ -22,7 +22,7 @@ struct Attempt {
   bool fails() const {
     return !plan.faults.empty() || !line.absent.empty() || !line.bad.empty() || resolution.fails();
   }
-  bool links() const { return isWhole() && !fails(); }
+  bool links() const { return isWhole() && !fails() && resolution.unmodelled.empty(); }
   /// Whether the command could run as it stands.
   bool hasEveryInput() const { return line.assembled.empty() && line.assumed.empty(); }
 };
