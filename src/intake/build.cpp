@@ -154,10 +154,10 @@ llvm::Expected<Build> readAny(llvm::StringRef input, std::string& path, const In
     path = pathIn(path, "compile_commands.json");
   }
   if (input != "-") path = pathIn(setting.directory = realPath(folderOf(path)), fileName(path));
-  if (llvm::StringRef(path).ends_with(".ninja"))
+  if (llvm::StringRef(path).ends_with_insensitive(".ninja"))
     return readTree(setting.directory, {fileName(path)}, setting);
   setting.distrustedFolders = {setting.directory, settings.currentFolder};
-  if (llvm::StringRef(path).ends_with(".json")) return readDatabase(path, setting);
+  if (llvm::StringRef(path).ends_with_insensitive(".json")) return readDatabase(path, setting);
   if (!isCMakeLinkScript(path)) return readTextInput(path, setting);
   setting.distrustedFolders.push_back(folderOf(folderOf(setting.directory)));
   return readOneLinkScript(path, setting);

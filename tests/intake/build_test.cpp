@@ -61,6 +61,11 @@ TEST_F(Commands, FilesAsPeopleSaveThemReadLikeCleanOnes) {
   EXPECT_THAT(stepsOf(wide), clean);
 }
 
+TEST_F(Commands, AnExtensionCountsInAnyCase) {
+  EXPECT_THAT(stepsOf("rule link\n  command = cc $in -o $out\nbuild app: link a.o\n", "BUILD.NINJA"),
+              ElementsAre(": cc a.o -o app"));
+}
+
 TEST_F(Commands, WhatOnlyAShellKnowsIsSaid) {
   EXPECT_THAT(stepsOf("cc a.o $(cat libs) -o app"), ElementsAre(": only a shell can expand $(cat libs)"));
   EXPECT_THAT(stepsOf("$CC a.o -o app"), ElementsAre(": only a shell can expand $CC"));
