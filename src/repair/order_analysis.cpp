@@ -18,13 +18,10 @@ AttemptPtr continued(const Attempt& attempt, const FileStore& store, std::vector
   auto ideal = std::make_shared<Attempt>(Attempt{.plan = attempt.plan, .line = attempt.line});
   const std::vector<Input>& inputs = attempt.line.inputs;
   llvm::MapVector<const File*, size_t> lastPlace;
-  bool inLib = false;
 
   for (const auto& [index, input] : llvm::enumerate(inputs)) {
     origins.push_back(index);
-    if (input.kind == Input::Kind::LibStart || input.kind == Input::Kind::LibEnd)
-      inLib = input.kind == Input::Kind::LibStart;
-    if (!input.isLibrary() || inLib) continue;
+    if (!input.isLibrary() || input.inLib) continue;
     const auto [place, isNew] = lastPlace.insert({input.file, index});
     if (input.arguments.isUsers() || !inputs[place->second].arguments.isUsers()) place->second = index;
   }

@@ -163,11 +163,11 @@ class BfdModel final : public ScanningModel {
   /// `f@@V` is also `f`, unless an `f` is there that the version script sends elsewhere.
   bool takesPlainName(const Symbol& symbol) const {
     if (!symbol.defaultVersion || options.kind == OutputKind::Relocatable) return false;
-    const bool hasRival = result.bindings.at(symbol.name).isInOutput();
+    if (!result.bindings.at(symbol.name).isInOutput()) return true;
     if (const Symbol* rival = result.definitionOf(symbol.name);
-        hasRival && rival != nullptr && rival->versioned == symbol.versioned)
+        rival != nullptr && rival->versioned == symbol.versioned)
       return true;
-    const SymbolPattern* pattern = hasRival ? line.versions.match(text(symbol.name)) : nullptr;
+    const SymbolPattern* pattern = line.versions.match(text(symbol.name));
     return pattern == nullptr ||
            (!pattern->isLocal && pattern->version == text(symbol.versioned).split('@').second);
   }

@@ -49,14 +49,10 @@ class GoldModel final : public ScanningModel {
   }
 
   void checkLibs() {
-    bool inLib = false;
-    for (const Input& input : line.inputs) {
-      if (input.kind == Input::Kind::LibStart || input.kind == Input::Kind::LibEnd)
-        inLib = input.kind == Input::Kind::LibStart;
-      if (inLib && input.isLibrary())
+    for (const Input& input : line.inputs)
+      if (input.inLib && input.isLibrary())
         result.unmodelled.push_back(
             message("{0} stands inside --start-lib, where gold expects objects", input.path));
-    }
   }
 
   bool wants(const Binding& binding, NameId name, FileIndex /*member*/) const override {

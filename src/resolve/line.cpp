@@ -79,6 +79,7 @@ class Locator {
   }
 
   void addMark(Input::Kind kind, Input input) {
+    if (kind == Input::Kind::LibStart || kind == Input::Kind::LibEnd) inLib_ = kind == Input::Kind::LibStart;
     input.kind = kind;
     line_.inputs.push_back(std::move(input));
   }
@@ -123,6 +124,7 @@ class Locator {
 
   void addFile(const std::string& path, Input input) {
     input.path = path;
+    input.inLib = inLib_;
     if (input.state.rawBinary)
       input.file = rawFile(path);
     else
@@ -296,6 +298,7 @@ class Locator {
   std::set<std::string> searched_;
   Inclusions inclusions_;
   bool isRunaway_ = false;
+  bool inLib_ = false;
 };
 
 }  // namespace

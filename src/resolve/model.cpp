@@ -21,13 +21,10 @@ Model::Model(const Plan& plan, const Line& line, const FileStore& store)
   static const Object kLinker;
   static const Input kCommandLine{.path = "the command line"};
   result.files.push_back({&kLinker, &kCommandLine});
-  bool inLib = false;
   for (const Input& input : line.inputs) {
     firstFile_.push_back(result.files.size());
-    if (input.kind == Input::Kind::LibStart || input.kind == Input::Kind::LibEnd)
-      inLib = input.kind == Input::Kind::LibStart;
     if (input.file == nullptr) continue;
-    const bool optional = input.isArchive() ? !input.state.wholeArchive : inLib && !input.isShared();
+    const bool optional = input.isArchive() ? !input.state.wholeArchive : input.inLib && !input.isShared();
     for (const Object& object : input.file->objects) result.files.push_back({&object, &input, optional});
   }
   firstFile_.push_back(result.files.size());

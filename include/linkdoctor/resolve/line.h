@@ -25,6 +25,7 @@ struct Input {
   const ScriptStatement* statement = nullptr;
   bool wasSearched = false;  ///< Found by `-l`.
   bool fromScript = false;   ///< For a statement: its script is an input, not an option's value.
+  bool inLib = false;        ///< A file between `--start-lib` and `--end-lib`.
 
   uint32_t askedBy = 0;  ///< For a default library, the file whose directive names it.
 
