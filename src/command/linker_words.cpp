@@ -137,11 +137,10 @@ class WordReader {
     if (effect == "format" && !traits().knowsEveryFormat &&
         !llvm::is_contained({"binary", "elf", "default"}, option.value))
       refuse(option, message("{0} knows only the formats binary, elf and default", linkerTitle(linker())));
-    if (effect == "unresolved-symbols" && option.value == "ignore-in-shared-libs" &&
-        !traits().ignoringImpliesReporting)
-      return;
     if (effect == "library")
       add(Kind::Library, option.value, option.arguments);
+    else if (effect == "unresolved-symbols" && traits().methodOutranksDefs)
+      lastMethod_ = option;
     else if (effect == "script")
       add(Kind::Script, option.value, option.arguments);
     else if (effect == "default-script")
@@ -209,6 +208,10 @@ class WordReader {
 
     const auto isScript = [](const PlanItem& item) { return item.kind == Kind::Script; };
     if (defaultScript_ && llvm::none_of(plan_.items, isScript)) plan_.items.push_back(*defaultScript_);
+    // This method says nothing of objects, which leaves them to -z defs and the kind of output.
+    if (lastMethod_ && lastMethod_->value != "ignore-in-shared-libs")
+      applyEffect(lastMethod_->facts.effect, lastMethod_->value, lastMethod_->arguments, state_,
+                  plan_.options);
     if (plan_.options.kind != OutputKind::Shared)
       for (const Option& option : sharedOnly_) refuse(option, "it needs -shared");
     // For Windows, GNU ld reports undefined symbols even in the sections that it collects.
@@ -231,6 +234,7 @@ class WordReader {
   std::vector<Option> open_;
   unsigned surplus_ = 0;
   std::optional<PlanItem> defaultScript_;
+  std::optional<Option> lastMethod_;
   std::vector<Option> sharedOnly_;
   std::vector<FlagFault> warnings_;
   std::vector<std::string> warners_;

@@ -51,7 +51,7 @@ constexpr Traits make(Linker linker) {
 
       .methodCoversLibraries    = row(yes, no,  yes, no),
       .warningCoversLibraries   = row(yes, yes, yes, no),
-      .ignoringImpliesReporting = row(yes, no,  yes, yes),
+      .methodOutranksDefs       = row(no,  yes, no,  no),
       .warningCoversHidden      = row(no,  yes, no,  no),
       .hiddenMustBeDefined      = row(yes, yes, yes, no),
       .undefinedVersioned       = row(FailsInLibrary, FailsInLibrary, Fails, MayStay),

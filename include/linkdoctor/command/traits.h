@@ -37,9 +37,9 @@ struct Traits {
   bool orderMatters;  ///< A library serves only what stands before it.
 
   // Undefined symbols
-  bool methodCoversLibraries;     ///< `--unresolved-symbols` also rules over libraries' references.
-  bool warningCoversLibraries;    ///< So does `--warn-unresolved-symbols`.
-  bool ignoringImpliesReporting;  ///< `ignore-in-shared-libs` acts as `-z defs` does.
+  bool methodCoversLibraries;   ///< `--unresolved-symbols` also rules over libraries' references.
+  bool warningCoversLibraries;  ///< So does `--warn-unresolved-symbols`.
+  bool methodOutranksDefs;      ///< Only the last `--unresolved-symbols` counts, wherever `-z defs` stands.
   bool warningCoversHidden;
   bool hiddenMustBeDefined;  ///< Even where other symbols may stay undefined.
   /// The same for a reference to `f@VERSION`.
